@@ -28,10 +28,11 @@ NEW_LEARNERS = {
 
 
 def evaluate(warehouse, frame, expression):
-    warehouse.engine.connection.register("task", frame.assign(position=range(len(frame))))
-    return warehouse.query(
-        f"select unnest(result) from (select position, {expression} as result from task) order by position"
-    )
+    with warehouse.reading() as engine:
+        engine.connection.register("task", frame.assign(position=range(len(frame))))
+        return engine.run(
+            f"select unnest(result) from (select position, {expression} as result from task) order by position"
+        ).df()
 
 
 def forecast_task(curves):

@@ -57,13 +57,17 @@ class Warehouse(Store):
         """One row per source: its counts, analyses and origin."""
         from lcwh.report.overview import STATUS
 
-        return self.query(STATUS)
+        return self._own_frame(STATUS)
 
     def schema(self, name: str | None = None) -> "pd.DataFrame":
         """The relations or, given a relation's name, its columns."""
         from lcwh.report.overview import schema_query
 
-        return self.query(schema_query(name))
+        return self._own_frame(schema_query(name))
+
+    def _own_frame(self, sql: str) -> "pd.DataFrame":
+        with self.reading() as engine:
+            return engine.run(sql).df()
 
     def reproduce(self, study: str, out: PathLike | None = None) -> "Reproduction":
         """The published figures of "gafton2024" or "feng2024" beside ours. Its plots go into the folder `out`."""

@@ -22,6 +22,8 @@ def to_arrow(values: Any) -> pa.Array:
         return values
     if isinstance(values, Mapping):
         return pa.StructArray.from_arrays([to_arrow(field) for field in values.values()], list(values))
+    if isinstance(values, list) and values and isinstance(values[0], bytes):
+        return _strings(pa.large_binary(), values)
     values = np.ascontiguousarray(values)
     if values.dtype.kind in "OU":
         return _text(values.tolist())
@@ -33,12 +35,14 @@ def to_arrow(values: Any) -> pa.Array:
 
 def _text(texts: list[str | None]) -> pa.Array:
     codes = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-    encoded = [(text or "").encode() for text in codes]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
     valid = np.array([text is not None for text in codes], dtype=bool)
-    buffers = [_bitmap(valid), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    distinct = pa.Array.from_buffers(pa.string(), len(codes), buffers)
+    distinct = _strings(pa.large_string(), [(text or "").encode() for text in codes], _bitmap(valid)).cast(pa.string())
     return distinct.take(to_arrow(np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts))))
+
+
+def _strings(kind: pa.DataType, encoded: list[bytes], validity: pa.Buffer | None = None) -> pa.Array:
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    return pa.Array.from_buffers(kind, len(encoded), [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))])
 
 
 def to_lists(values: Any, lengths: NDArray[np.int64], is_null: NDArray[np.bool_]) -> pa.Array:

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 class Commands(click.Group):
     """Turns what users can put right into a message without a traceback."""
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows click would expand patterns, in SQL too, and take "run[1].csv" for one. The reader expands its own.
+        options["windows_expand_args"] = False
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

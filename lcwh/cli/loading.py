@@ -42,7 +42,7 @@ _OUTCOMES = {
 @click.option("--dimension", type=int, help="imbalance: the number of features. [default: 2]")
 @click.option("--separation", type=float, help="imbalance: the distance between the class centres. [default: 2]")
 @READING_OPTIONS
-@click.option("--append", is_flag=True, default=None, help="files: add repeats or sizes to the source.")
+@click.option("--append", is_flag=True, default=None, help="files: add to the source, as if loaded together.")
 @click.option("--scaling", type=click.Choice(["none", "minmax", "standard"]), help="lcdb11: features. [default: none]")
 @click.option("--leakage/--no-leakage", default=None, help="lcdb11: preprocessing on all data. [default: no]")
 @click.option("--metadata", type=click.Path(path_type=Path), metavar="DIR", help="lcdb11: the id and learner lists.")

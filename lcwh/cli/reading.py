@@ -5,6 +5,7 @@ import sys
 import click
 
 from lcwh.cli.common import warehouse
+from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice
 
 _FORMAT = click.option(
@@ -36,7 +37,15 @@ def query(sql: str | None, style: str) -> None:
 
         shell.run(warehouse(), style)
     else:
-        _print(sys.stdin.read() if sql is None or sql == "-" else sql, style, fit=True)
+        _print(_sql_from_stdin() if sql is None or sql == "-" else sql, style, fit=True)
+
+
+def _sql_from_stdin() -> str:
+    """UTF-8, with or without its mark, whatever the locale."""
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise LcwhError(f"The SQL on stdin is not UTF-8 ({error.reason}). Save it as UTF-8.") from None
 
 
 @click.command()

@@ -2,12 +2,22 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
+
+
+@dataclass
+class Tally:
+    """The scores that an input held, and why some are not among its runs. A load that does not add up fails."""
+
+    # None where the runs are the input itself.
+    n_given: int | None = None
+    left_out: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,12 @@ class Staged:
     summaries: str | None = None
     # Rows for other tables, by the table's name. The source's name is added to each.
     extras: Mapping[str, str] = field(default_factory=dict)
+    # It is read after the runs, which can add to it.
+    tally: Tally = field(default_factory=Tally)
+    # Those that only staging could settle, beside the source's own.
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    # Makes a query for the rows of stored_inputs, which a warehouse in memory has no use for.
+    copies: Callable[[], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +56,7 @@ class Source:
     inputs: Sequence[Path] = ()
     # A name that the user did not choose must not cost them a source of another origin.
     may_replace_any: bool = False
+    is_appended: bool = False
 
     @property
     def fingerprint(self) -> str:

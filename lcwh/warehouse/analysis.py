@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from lcwh import sql
 from lcwh.errors import LcwhError, unknown_name
@@ -52,20 +52,37 @@ def chosen(names: str | Iterable[str] | None) -> list[str]:
     return [name for name in ANALYSES if name in wanted]
 
 
-def coverage(engine: Engine, source: str) -> dict[str, bool]:
-    """The analyses that a source holds, and whether each covers all of its curves."""
-    query = "select analysis, covers_all_curves from analyses where source = $source"
-    return dict(engine.run(query, source=source).fetchall())
+@dataclass(frozen=True)
+class Run:
+    """How an analysis ran, or is to run, on a source."""
+
+    covers_all_curves: bool = False
+    settings: Settings = Settings()
+
+
+def runs_on(engine: Engine, source: str) -> dict[str, Run]:
+    return {
+        row["analysis"]: Run(row["covers_all_curves"], Settings(**json.loads(row["settings"])))
+        for row in engine.records("from analyses where source = $source", source=source)
+    }
+
+
+def planned(wanted: list[str], all_curves: bool, earlier: dict[str, Run]) -> dict[str, Run]:
+    """The wanted analyses and the earlier ones, which keep their settings and cover no less than they did."""
+    runs = {name: earlier.get(name, Run()) for name in ANALYSES if name in wanted or name in earlier}
+    for name in wanted:
+        if all_curves or not ANALYSES[name].is_costly:
+            runs[name] = replace(runs[name], covers_all_curves=True)
+    return runs
 
 
 def covers_all_by_default(kind: str) -> bool:
     return kind not in ("lcdb", "lcdb11")
 
 
-def run(engine: Engine, source: str, name: str, settings: Settings, all_curves: bool) -> None:
-    analysis = ANALYSES[name]
-    used = {setting: asdict(settings)[setting] for setting in analysis.settings}
-    all_curves = all_curves or not analysis.is_costly
+def run(engine: Engine, source: str, name: str, how: Run) -> None:
+    analysis, all_curves = ANALYSES[name], how.covers_all_curves
+    used = {setting: asdict(how.settings)[setting] for setting in analysis.settings}
     for table in analysis.tables:
         engine.run(f"delete from {table} where source = $source", source=source)
     engine.run(sql.read("analyses", name), source=source, all_curves=all_curves, **used)

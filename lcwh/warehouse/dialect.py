@@ -3,18 +3,22 @@
 The released DuckDB dialects either fail at reflection or require DuckDB 1.
 """
 
-from contextlib import ExitStack
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from typing import Any
 
 import duckdb
 from sqlalchemy import URL, Connection, NullPool, exc, text, types
 from sqlalchemy.dialects.postgresql.base import PGIdentifierPreparer
 from sqlalchemy.engine.default import DefaultDialect
-from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.compiler import GenericTypeCompiler, SQLCompiler
 
-from lcwh.warehouse import querying, schema
-from lcwh.warehouse.store import Store
+from lcwh.warehouse import file, querying, schema
+from lcwh.warehouse.engine import Engine
+from lcwh.warehouse.interrupts import interruptible
 
+_TEXT_OR_PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--.*|(?<!\w)\$(\d+)""")
 _TYPES: dict[str, Any] = {
     "boolean": types.Boolean,
     "utinyint": types.SmallInteger,
@@ -30,18 +34,17 @@ class _Cursor:
 
     rowcount = -1
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
         self._rows: list[Any] = []
         self.description: list[Any] | None = None
 
     def execute(self, statement: str, parameters: Any = None) -> None:
-        engine = self._store.engine
-        querying.check(engine, statement)
-        engine.prepare(statement)
-        result = engine.connection.execute(statement, parameters)
-        self.description = [(name, str(kind), *rest) for name, kind, *rest in result.description]
-        self._rows = result.fetchall()[::-1]
+        connection = self._engine.connection
+        with interruptible(connection), querying.checked(self._engine, statement):
+            result = connection.execute(statement, parameters)
+            self.description = [(name, str(kind), *rest) for name, kind, *rest in result.description]
+            self._rows = result.fetchall()[::-1]
 
     def fetchone(self) -> Any:
         return self._rows.pop() if self._rows else None
@@ -59,12 +62,12 @@ class _Cursor:
 class _Connection:
     def __init__(self, path: str | None) -> None:
         with ExitStack() as stack:
-            self._store = stack.enter_context(Store(path))
-            stack.enter_context(self._store.reading())
+            self._engine = stack.enter_context(closing(Engine()))
+            stack.enter_context(file.reading(self._engine, file.path_of(path)))
             self.close = stack.pop_all().close
 
     def cursor(self) -> _Cursor:
-        return _Cursor(self._store)
+        return _Cursor(self._engine)
 
     def commit(self) -> None:
         """Nothing is ever written."""
@@ -77,15 +80,36 @@ class _Compiler(SQLCompiler):
         # The default writes LIMIT -1 before a lone OFFSET, which DuckDB refuses.
         return super().limit_clause(select, **options).replace("LIMIT -1", "")  # type: ignore[no-untyped-call]
 
+    def visit_floordiv_binary(self, binary: Any, operator: Any, **options: Any) -> str:
+        # DuckDB's / always gives a float, and its // rounds towards zero.
+        floor = super().visit_floordiv_binary(binary, operator, **options)  # type: ignore[no-untyped-call]
+        return f"CAST({floor} AS BIGINT)" if isinstance(binary.type, types.Integer) else floor
+
+
+class _TypeCompiler(GenericTypeCompiler):
+    """DuckDB's FLOAT has seven digits and its bare NUMERIC three decimals, so casts to them would round."""
+
+    def visit_float(self, type_: Any, **_: Any) -> str:
+        return "DOUBLE"
+
+    def visit_numeric(self, type_: Any, **options: Any) -> str:
+        return "DOUBLE" if type_.precision is None else super().visit_numeric(type_, **options)
+
 
 class LcwhDialect(DefaultDialect):
     name = "lcwh"
     driver = "duckdb"
     preparer = PGIdentifierPreparer
     statement_compiler = _Compiler
+    type_compiler_cls = _TypeCompiler
     supports_statement_cache = True
     supports_native_boolean = True
     supports_native_decimal = True
+    div_is_floordiv = False
+
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("paramstyle", "numeric_dollar")
+        super().__init__(**options)
 
     @classmethod
     def import_dbapi(cls) -> Any:
@@ -101,6 +125,20 @@ class LcwhDialect(DefaultDialect):
 
     def connect(self, *arguments: Any, **_: Any) -> Any:
         return _Connection(*arguments)
+
+    def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
+        is_ours = context is not None and context.compiled is not None and self.paramstyle == "numeric_dollar"
+        cursor.execute(*(_with_equal_parameters_as_one(statement, parameters) if is_ours else (statement, parameters)))
+
+    def get_isolation_level_values(self, dbapi_connection: Any) -> Any:
+        # No writer can come between a connection's queries, so each level is met.
+        return ["AUTOCOMMIT", "READ COMMITTED", "READ UNCOMMITTED", "REPEATABLE READ", "SERIALIZABLE"]
+
+    def get_isolation_level(self, dbapi_connection: Any) -> Any:
+        return "SERIALIZABLE"
+
+    def set_isolation_level(self, dbapi_connection: Any, level: Any) -> None:
+        """All levels are alike here."""
 
     def _get_default_schema_name(self, connection: Connection) -> str:
         return "main"
@@ -142,6 +180,20 @@ class LcwhDialect(DefaultDialect):
 
 
 _COLUMNS, _RELATIONS = schema.COLUMNS, schema.RELATIONS
+
+
+def _with_equal_parameters_as_one(statement: str, parameters: Sequence[Any]) -> tuple[str, list[Any]]:
+    """Only then does DuckDB see the same expression in the select list and in GROUP BY."""
+    numbered: dict[object, tuple[int, Any]] = {}
+
+    def renumber(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return found[0]
+        value = parameters[int(found[1]) - 1]
+        key = repr(value) if isinstance(value, int | float | str) else found[1].encode()
+        return f"${numbered.setdefault(key, (len(numbered) + 1, value))[0]}"
+
+    return _TEXT_OR_PARAMETER.sub(renumber, statement), [value for _, value in numbered.values()]
 
 
 def _names(connection: Connection, kind: str) -> list[str]:

@@ -27,8 +27,9 @@ class Engine:
                 "temp_directory": str(spill_folder),
             }
         )
-        # DuckDB would draw it on stdout, among the data.
-        self.connection.execute("set enable_progress_bar = false")
+        # DuckDB would draw it on stdout, among the data. In Jupyter without ipywidgets it is off, and cannot be set.
+        if self.connection.execute("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
+            self.connection.execute("set enable_progress_bar = false")
         self._undefined = {name: folder for folder in ("functions", "internals") for name in sql.names(folder)}
         self._unregistered = set(udfs.MODULES)
 
@@ -36,12 +37,20 @@ class Engine:
         """Define the functions that a query calls. Each costs imports, so none is defined before."""
         for name in re.findall(r'(\w+)"?\s*(?:/\*.*?\*/\s*)?\(', query.lower()):
             if name in self._undefined:
-                definition = sql.read(self._undefined.pop(name), name)
-                self.prepare(definition)
-                self.connection.execute(definition)
+                self._define(name)
             elif name.startswith("lcwh_") and (udf := name.removeprefix("lcwh_")) in self._unregistered:
-                self._unregistered.remove(udf)
                 udfs.register(self.connection, udf)
+                self._unregistered.remove(udf)
+
+    def _define(self, name: str) -> None:
+        definition = sql.read(self._undefined[name], name)
+        self.prepare(definition.replace(f"macro {name}(", "", 1))
+        self.connection.execute(definition)
+        # Only now, so that an interrupted attempt is made again.
+        del self._undefined[name]
+
+    def close(self) -> None:
+        self.connection.close()
 
     def run(self, script: str, **parameters: Any) -> duckdb.DuckDBPyConnection:
         """Run statements, each with those of the named parameters that it uses."""

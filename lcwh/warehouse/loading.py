@@ -1,10 +1,11 @@
 """Putting a source into the tables, and taking one out."""
 
 import json
+from collections import Counter
 
 from lcwh import sql
 from lcwh.errors import LcwhError
-from lcwh.ingest.source import Source
+from lcwh.ingest.source import Source, Tally
 from lcwh.version import __version__
 from lcwh.warehouse.engine import Engine
 
@@ -18,12 +19,13 @@ def remove(engine: Engine, name: str) -> None:
             engine.run(f"delete from {table} where source = $name", name=name)
 
 
-def load(engine: Engine, source: Source, force: bool = False) -> None:
+def load(engine: Engine, source: Source, force: bool, keeps_inputs: bool) -> None:
     """Replace whatever the warehouse holds under the source's name."""
     origin, inputs = source.origin, [str(path) for path in source.inputs]
     for held in engine.records("select kind, origin, inputs from sources where source = $name", name=source.name):
-        if source.settings.get("append"):
-            origin, inputs = f"{held['origin']} + {origin}", held["inputs"] + inputs
+        if source.is_appended:
+            origin = " + ".join(dict.fromkeys([*held["origin"].split(" + "), origin]))
+            inputs = list(dict.fromkeys(held["inputs"] + inputs))
         elif held["origin"] != origin and not (force or (source.may_replace_any and held["kind"] == source.kind)):
             raise LcwhError(
                 f'The source "{source.name}" already holds {held["origin"]}.'
@@ -44,7 +46,8 @@ def load(engine: Engine, source: Source, force: bool = False) -> None:
     for table in ("curves", "datasets", "repeats", "summaries"):
         if query := getattr(staged, table):
             engine.connection.execute(f"insert into staged_{table} by name {query}")
-    for table, query in staged.extras.items():
+    copies = {"stored_inputs": staged.copies()} if staged.copies and keeps_inputs else {}
+    for table, query in {**staged.extras, **copies}.items():
         engine.connection.execute(f"insert into {table} by name select ? as source, * from ({query})", [source.name])
     _refuse_duplicates(engine, source, key)
     engine.run(sql.read("load", "curves"), source=source.name, source_key=key)
@@ -56,11 +59,28 @@ def load(engine: Engine, source: Source, force: bool = False) -> None:
         origin=origin,
         inputs=json.dumps(inputs),
         fingerprint=source.fingerprint,
-        settings=json.dumps(source.settings, sort_keys=True),
+        settings=json.dumps({**source.settings, **staged.settings}, sort_keys=True),
+        left_out=json.dumps(_left_out(engine, source, staged.tally), sort_keys=True),
         seed=source.seed,
         n_rows=n_rows,
         version=__version__,
     )
+
+
+def _left_out(engine: Engine, source: Source, tally: Tally) -> Counter[str]:
+    """The number of scores that were not stored, by reason. With those that were, they must make up the input."""
+    ((n_in_runs, n_places, n_stored),) = engine.run(sql.read("load", "account"), source=source.name).fetchall()
+    if tally.n_given is None:
+        # The runs are the input, and an empty place in them is a missing score.
+        n_missing = n_places - n_stored
+        tally = Tally(n_in_runs + n_missing, Counter(missing=n_missing))
+    n_given, left_out = tally.n_given, +tally.left_out
+    if n_stored + left_out.total() != n_given:
+        raise LcwhError(
+            f"{source.origin} does not add up: of {n_given:,} scores, {n_stored:,} would be stored and"
+            f" {left_out.total():,} left out for a known reason. This is a fault in lcwh. Nothing was loaded."
+        )
+    return left_out
 
 
 def _refuse_long_curves(engine: Engine, source: Source) -> None:

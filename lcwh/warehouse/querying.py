@@ -1,42 +1,53 @@
-"""Users' SQL, which may read anything but write no file."""
+"""Users' SQL. It has a DuckDB instance of its own, so its temporary tables and settings reach nothing of lcwh's."""
 
-import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
 
 import duckdb
-from duckdb import StatementType
 
 from lcwh.errors import LcwhError
+from lcwh.warehouse import file, guard
 from lcwh.warehouse.engine import Engine
-
-# CREATE is for temporary objects, which PIVOT needs too; the warehouse itself is attached read-only.
-_HARMLESS = (
-    StatementType.SELECT,
-    StatementType.CREATE,
-    StatementType.SET,
-    StatementType.DROP,
-    StatementType.MULTI,
-)
-_EXPLAIN = re.compile(r"(?is)^.*?\bexplain\b\s*(analy[sz]e\b|\((?!\s*(select|from|with))[^)]*\))?")
-_READ_ONLY = "Queries are read-only. Use `lcwh export` to write files, and `ingest` or `remove` to change data."
+from lcwh.warehouse.interrupts import interruptible
 
 
-def check(engine: Engine, query: str) -> None:
-    for statement in engine.connection.extract_statements(query):
-        if statement.type == StatementType.EXPLAIN:
-            check(engine, _EXPLAIN.sub("", statement.query))
-        elif statement.type not in _HARMLESS:
-            raise LcwhError(_READ_ONLY)
+class Session:
+    """Keeps temporary objects from one query to the next. Threads take turns."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._turn = threading.Lock()
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine()
+
+    @contextmanager
+    def relation(self, query: str) -> Iterator[duckdb.DuckDBPyRelation | None]:
+        """The result of the last statement, if it has one."""
+        with self._turn, file.reading(self._engine, self._path), interruptible(self._engine.connection):
+            if not self._engine.connection.extract_statements(query):
+                raise LcwhError('The query is empty. Try: lcwh query "from learner_prevalence"')
+            with checked(self._engine, query):
+                yield self._engine.connection.sql(query)
+
+    def close(self) -> None:
+        with self._turn:
+            if engine := vars(self).pop("_engine", None):
+                engine.close()
 
 
-def relation(engine: Engine, query: str) -> duckdb.DuckDBPyRelation | None:
-    """The result of the last statement, if it has one."""
-    if not engine.connection.extract_statements(query):
-        raise LcwhError('The query is empty. Try: lcwh query "from learner_prevalence"')
-    check(engine, query)
+@contextmanager
+def checked(engine: Engine, query: str) -> Iterator[None]:
+    """Run a user's query within this."""
+    guard.check(engine.connection, query)
     engine.prepare(query)
     try:
-        return engine.connection.sql(query)
+        yield
     except duckdb.Error as error:
         if "read-only mode" in str(error):
-            raise LcwhError(_READ_ONLY) from error
+            raise LcwhError(guard.READ_ONLY) from error
         raise

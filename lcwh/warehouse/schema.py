@@ -35,12 +35,14 @@ def version(engine: Engine, path: Path) -> int | None:
 def bring_up_to_date(engine: Engine, found_version: int | None) -> None:
     import hashlib
 
-    if found_version is None:
-        engine.connection.execute("".join(sql.definitions("tables")))
-        engine.run("insert into lcwh_format values ($version, null)", version=FORMAT_VERSION)
     for step in range((found_version or FORMAT_VERSION) + 1, FORMAT_VERSION + 1):
         engine.run(sql.read("migrations", str(step)))
         engine.run("update lcwh_format set format_version = $step, views_digest = null", step=step)
+    if found_version != FORMAT_VERSION:
+        held = {name for (name,) in engine.run(f"select table_name from duckdb_tables() where {_OURS}").fetchall()}
+        engine.connection.execute("".join(sql.read("tables", name) for name in sql.names("tables") if name not in held))
+    if found_version is None:
+        engine.run("insert into lcwh_format values ($version, null)", version=FORMAT_VERSION)
     views, glossary = "".join(sql.definitions("macros") + sql.definitions("views")), sql.glossary()
     digest = hashlib.sha256((views + glossary).encode()).hexdigest()[:32]
     if engine.run("select views_digest from lcwh_format").fetchall() != [(digest,)]:

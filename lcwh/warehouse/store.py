@@ -1,8 +1,10 @@
 """The warehouse's data: what can be done to it without drawing or wording anything."""
 
 import os
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -12,6 +14,7 @@ from lcwh.errors import LcwhError, unknown_name
 from lcwh.feedback import progress
 from lcwh.warehouse import file, querying
 from lcwh.warehouse.engine import Engine, plain_errors
+from lcwh.warehouse.interrupts import interruptible
 
 if TYPE_CHECKING:
     from lcwh.ingest.source import Source
@@ -28,24 +31,27 @@ class Loaded(NamedTuple):
     n_scores: int
 
 
+class _Holding(threading.local):
+    """The engine to which this thread has the file attached, if it has."""
+
+    engine: Engine | None = None
+
+
 class Store:
-    """Holds the file only while a method runs, so other processes can use it in between."""
+    """Holds the file only while a method runs, so other processes can use it in between. Threads can share it."""
 
     def __init__(self, path: PathLike | None = None) -> None:
-        self.path = Path(path or os.environ.get("LCWH_DB") or "lcwh.duckdb").expanduser()
-        self.engine = Engine()
-        self._is_reading = self._is_in_memory = False
+        self.path = file.path_of(path)
+        self._session = querying.Session(self.path)
+        self._holding = _Holding()
+        self._is_in_memory = False
 
     @classmethod
     def in_memory(cls) -> Self:
-        """A store for one job, without a file. It lacks the report views, and a failed write is not rolled back."""
+        """A store for one job in one thread. It lacks the report views, and a failed write is not rolled back."""
         store = cls(":memory:")
-        file.create_in_memory(store.engine)
-        store._is_reading = store._is_in_memory = True
+        store._holding.engine, store._is_in_memory = file.in_memory(), True
         return store
-
-    def _writing(self) -> AbstractContextManager[None]:
-        return plain_errors() if self._is_in_memory else file.writing(self.engine, self.path)
 
     def __enter__(self) -> Self:
         return self
@@ -54,26 +60,38 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self.engine.connection.close()
+        self._session.close()
+        if self._holding.engine:
+            self._holding.engine.close()
 
-    @contextmanager
-    def reading(self) -> Iterator[Engine]:
+    def reading(self) -> AbstractContextManager[Engine]:
         """Hold the file across several queries, which then see the same data."""
-        if self._is_reading:
-            with plain_errors():
-                yield self.engine
-            return
-        with file.reading(self.engine, self.path):
-            self._is_reading = True
-            try:
-                yield self.engine
-            finally:
-                self._is_reading = False
+        return self._held(self._new_reader())
+
+    def writing(self) -> AbstractContextManager[Engine]:
+        """One transaction, which the reads and writes within it join."""
+        return self._held(file.writing(self.path))
 
     @contextmanager
-    def relation(self, query: str) -> Iterator[DuckDBPyRelation | None]:
-        with self.reading() as engine:
-            yield querying.relation(engine, query)
+    def _new_reader(self) -> Iterator[Engine]:
+        with closing(Engine()) as engine, file.reading(engine, self.path), interruptible(engine.connection):
+            yield engine
+
+    @contextmanager
+    def _held(self, opening: AbstractContextManager[Engine]) -> Iterator[Engine]:
+        if self._holding.engine:
+            with plain_errors():
+                yield self._holding.engine
+            return
+        with opening as self._holding.engine:
+            try:
+                yield self._holding.engine
+            finally:
+                self._holding.engine = None
+
+    def relation(self, query: str) -> AbstractContextManager[DuckDBPyRelation | None]:
+        """The result of a user's SQL."""
+        return self._session.relation(query)
 
     def records(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
         with self.reading() as engine:
@@ -85,7 +103,7 @@ class Store:
         from lcwh.output import replacing
 
         inputs = [Path(row["path"]) for row in self.records("select unnest(inputs) as path from sources")]
-        own = [self.path.with_name(self.path.name + suffix) for suffix in ("", ".wal", ".fits")]
+        own = [self.path.with_name(self.path.name + suffix) for suffix in ("", ".wal", ".fits", ".lock")]
         with replacing(targets, protected=own + inputs) as drafts:
             yield drafts
 
@@ -108,26 +126,27 @@ class Store:
         """Load and analyse sources in one transaction, skipping whatever is there already."""
         from lcwh.warehouse import analysis, loading
 
-        wanted, engine, outcomes = analysis.chosen(analyses), self.engine, {}
-        with self._writing():
+        wanted, outcomes = analysis.chosen(analyses), {}
+        with self.writing() as engine:
             for source in sources:
                 held = engine.records("from sources where source = $name", name=source.name)
                 is_current = bool(held) and held[0]["fingerprint"] == source.fingerprint and not force
-                done = analysis.coverage(engine, source.name) if is_current else {}
+                earlier = analysis.runs_on(engine, source.name)
                 covers_all = all_curves or analysis.covers_all_by_default(source.kind)
-                missing = [name for name in wanted if name not in done or covers_all > done[name]]
-                with progress(f"Loading {source.name}", 1 + len(missing)) as advance:
-                    if not is_current:
-                        loading.load(engine, source, force)
-                    for name in missing:
-                        advance(1)
-                        analysis.run(engine, source.name, name, analysis.Settings(), covers_all)
+                # What was appended to is the same source still, and stays analysed as it was.
+                runs = analysis.planned(wanted, covers_all, earlier if is_current or source.is_appended else {})
                 if is_current:
-                    outcomes[source.name] = "analysed" if missing else "unchanged"
+                    runs = {name: run for name, run in runs.items() if run != earlier.get(name)}
+                with progress(f"Loading {source.name}", 1 + len(runs)) as advance:
+                    if not is_current:
+                        loading.load(engine, source, force, keeps_inputs=not self._is_in_memory)
+                    for name, run in runs.items():
+                        advance(1)
+                        analysis.run(engine, source.name, name, run)
+                if is_current:
+                    outcomes[source.name] = "analysed" if runs else "unchanged"
                 else:
-                    outcomes[source.name] = (
-                        "extended" if source.settings.get("append") else "replaced" if held else "loaded"
-                    )
+                    outcomes[source.name] = "loaded" if not held else "extended" if source.is_appended else "replaced"
             counts = {row["source"]: (row["n_curves"], row["n_scores"]) for row in engine.records("from sources")}
         return [Loaded(name, outcome, *counts[name]) for name, outcome in outcomes.items()]
 
@@ -146,28 +165,32 @@ class Store:
         """
         from lcwh.warehouse import analysis
 
-        wanted, checked, names = (
-            analysis.chosen(analyses),
-            analysis.Settings(**settings),
-            self.source_names(source),
-        )
-        with self._writing(), progress("Analysing", len(names) * len(wanted)) as advance:
-            for name in names:
-                done = analysis.coverage(self.engine, name)
-                kind = self.engine.records("from sources where source = $name", name=name)[0]["kind"]
-                by_default = analysis.covers_all_by_default(kind)
-                for step in wanted:
-                    analysis.run(self.engine, name, step, checked, all_curves or done.get(step) or by_default)
-                    advance(1)
+        wanted, checked = analysis.chosen(analyses), analysis.Settings(**settings)
+        with self._changing() as engine:
+            names = self.source_names(source)
+            with progress("Analysing", len(names) * len(wanted)) as advance:
+                for name in names:
+                    kind = engine.records("from sources where source = $name", name=name)[0]["kind"]
+                    covers_all = all_curves or analysis.covers_all_by_default(kind)
+                    runs = analysis.planned(wanted, covers_all, analysis.runs_on(engine, name))
+                    for step in wanted:
+                        analysis.run(engine, name, step, replace(runs[step], settings=checked))
+                        advance(1)
         return names
 
     def remove(self, source: str) -> None:
         """Delete a source with its results."""
         from lcwh.warehouse import loading
 
-        self.source_names(source)
-        with self._writing():
-            loading.remove(self.engine, source)
+        with self._changing() as engine:
+            self.source_names(source)
+            loading.remove(engine, source)
+
+    def _changing(self) -> AbstractContextManager[Engine]:
+        """A write that does not create the warehouse."""
+        if not self.path.exists():
+            raise file.NoWarehouseError(self.path)
+        return self.writing()
 
     def export(self, *names: str, out: PathLike, format: str = "csv") -> list[Path]:
         """Write relations into the folder `out`; without names, every summary."""

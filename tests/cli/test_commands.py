@@ -2,10 +2,12 @@ import csv
 import io
 import os
 import subprocess
+from types import SimpleNamespace
 
 import duckdb
 import pytest
 
+from lcwh.cli import main
 from tests.support import COMMAND
 
 
@@ -73,3 +75,18 @@ def test_reading_a_missing_warehouse_creates_nothing(cli):
 def test_a_locked_warehouse_names_its_holder(cli, small):
     with duckdb.connect(cli.database):
         assert f"PID {os.getpid()}" in cli.error("status")
+
+
+def test_sql_from_stdin_is_utf8_in_any_locale(cli, small):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    result = cli("query", "-", input="\ufeffselect unicode('決') as code", env=environment, encoding="utf-8")
+    assert "27770" in result.stdout
+
+
+def test_windows_leaves_brackets_in_a_name_alone(tmp_path, monkeypatch, capsys):
+    (tmp_path / "run[1].csv").write_text("n,auc\n1,0.25\n")
+    (tmp_path / "run1.csv").write_text("n,auc\n1,0.75\n")
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr("sys.argv", ["lcwh", "diagnose", str(tmp_path / "run[1].csv")])
+    main(standalone_mode=False)
+    assert "0.25" in capsys.readouterr().out

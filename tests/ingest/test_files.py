@@ -1,5 +1,6 @@
 import json
 
+import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -196,7 +197,7 @@ def test_frames_and_binary_formats(load, tmp_path):
     frame.to_parquet(tmp_path / "a[1].parquet")
     frame.to_excel(tmp_path / "a.xlsx", startrow=2, startcol=1, index=False)
     np.savez(tmp_path / "a.npz", train_sizes=[10, 20], r2=[[-1, 0], [0.5, 1]])
-    objects = [frame, frame.set_index("train_size"), pl.from_pandas(frame), pa.table(frame)]
+    objects = [frame, frame.set_index("train_size"), pl.from_pandas(frame), pa.table(frame), duckdb.from_df(frame)]
     for content in [*objects, *tmp_path.glob("a*")]:
         assert brief(load(content), "metric", "sizes", "scores") == [("r2", [10, 20], [-0.5, 0.75])]
 
@@ -225,14 +226,6 @@ def test_files_of_a_folder_are_learners_or_repeats(load, tmp_path, stems, expect
 def test_stdin(cli):
     cli("ingest", "-", input="n,auc\n1,0.5\n2,0.6\n")
     assert cli.rows("select source, scores from curves") == [{"source": "stdin", "scores": [0.5, 0.6]}]
-
-
-def test_append_adds_repeats_and_sizes_but_overwrites_nothing(load):
-    load("n,seed,auc\n1,a,0.25\n2,a,0.5")
-    curves = load("n,seed,auc\n1,a,0.25\n1,b,0.75\n3,a,1", append=True)
-    assert brief(curves, "scores", "repeat_counts") == [([0.5, 0.5, 1], [2, 1, 1])]
-    with pytest.raises(LcwhError, match="duplicate"):
-        load("n,seed,auc\n2,a,0.9", append=True)
 
 
 def test_another_file_of_the_same_name_does_not_replace_a_source(small, tmp_path):

@@ -64,8 +64,9 @@ def test_default_rule_curve_by_curve(full):
 
 def test_results_do_not_depend_on_the_number_of_threads(full, tmp_path):
     with Warehouse(tmp_path / "serial.duckdb") as serial:
-        serial.engine.run("set threads = 1")
-        serial.ingest("lcdb", analyses="monotonicity")
+        with serial.writing() as engine:
+            engine.run("set threads = 1")
+            serial.ingest("lcdb", analyses="monotonicity")
         for view in ("curves", "curve_monotonicity"):
             query = f"select bit_xor(hash(v)) as digest from {view} as v where source = 'lcdb'"
             assert serial.records(query) == full.records(query)

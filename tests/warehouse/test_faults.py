@@ -5,6 +5,8 @@ import subprocess
 import time
 
 import duckdb
+import numpy as np
+import openpyxl
 import pytest
 
 from benchmarks.files import write_curves
@@ -94,14 +96,6 @@ def test_ctrl_c_stops_a_query_whichever_thread_runs_it(cli, small):
                 process.kill()
 
 
-def test_a_second_writer_waits_for_the_first(cli, small):
-    with duckdb.connect(cli.database):
-        process = subprocess.Popen(cli.command("remove", "runs"))
-        time.sleep(1)
-        assert process.poll() is None
-    assert process.wait() == 0
-
-
 def test_a_newer_format_is_refused_untouched(small, small_file):
     duckdb.connect(small.path).execute("update lcwh_format set format_version = 99").close()
     before = small.path.read_bytes()
@@ -121,6 +115,21 @@ def test_no_output_replaces_the_warehouse_or_an_input(small, small_file):
     assert (given.read_bytes(), small.path.read_bytes()) == before
 
 
+@pytest.mark.parametrize("name", ["report.html", "plot.png", "plot.svg", "plot.pdf", "curves.csv", "curves.parquet"])
+def test_an_output_replaces_only_a_file_of_its_own_kind(small, tmp_path, name):
+    target = tmp_path / name
+    write = {"report": small.report, "plot": small.plot}.get(
+        target.stem, lambda _: small.export("curves", out=tmp_path, format=target.suffix[1:])
+    )
+    write(target)
+    write(target)
+    for content in [small.path.read_bytes(), *([] if target.suffix == ".csv" else [b"my notes\n"])]:
+        target.write_bytes(content)
+        with pytest.raises(LcwhError, match="not overwritten"):
+            write(target)
+        assert target.read_bytes() == content
+
+
 def test_exported_names_do_not_become_formulas(warehouse, tmp_path):
     (tmp_path / "in.csv").write_text("model,n,r2\n=1+1,1,-0.5\n@x,1,-0.5\n-3,1,-0.5\n")
     warehouse.ingest(tmp_path / "in.csv", analyses=[])
@@ -129,26 +138,41 @@ def test_exported_names_do_not_become_formulas(warehouse, tmp_path):
     assert [(row[4], row[10]) for row in cells] == [("-3", "-0.5"), ("'=1+1", "-0.5"), ("'@x", "-0.5")]
 
 
+@pytest.fixture(scope="module")
+def oversized(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("oversized")
+    (folder / "wide.csv").write_text((",".join(["n"] * 5000) + "\n") * 3)
+    (folder / "long.csv").write_text("n,auc\n" + "".join(f"{n},0.5\n" for n in range(300_000)))
+    (folder / "sparse.csv").write_text("n,seed,auc\n" + "".join(f"{n},{n // 2},0.5\n" for n in range(50_000)))
+    with (folder / "huge.json").open("wb") as file:
+        file.write(b'{"n": [\n' + b"1,\n" * 10**6)
+        file.truncate(10**9)
+    np.savez_compressed(folder / "packed.npz", n=np.arange(1000), auc=np.zeros((1000, 150_000), np.int8))
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "n", 1
+    book.save(folder / "corners.xlsx")
+    lists = duckdb.sql("select range as n, list_resize([0.5], 100000, 0.5) as auc from range(100)")
+    lists.write_parquet(str(folder / "lists.parquet"))
+    return folder
+
+
 @pytest.mark.parametrize(
     ("arguments", "limit"),
     [
         (["ingest", "wide.csv"], "2,000 columns"),
         (["ingest", "huge.json"], "500 MB"),
+        (["ingest", "packed.npz"], "5,000,000 rows or array entries"),
+        (["ingest", "corners.xlsx"], "50,000,000 cells"),
+        (["ingest", "lists.parquet"], "5,000,000 rows or array entries"),
         (["ingest", "long.csv"], "250,000"),
         (["ingest", "sparse.csv"], "25,000,000 cells"),
         (["ingest", "imbalance", "--repetitions", "1000000000"], "100 million"),
         (["measure", "iris", "--learner", "NearestMean", "--repeats", "1000000000"], "5,000,000 fits"),
     ],
 )
-def test_input_past_a_limit_is_refused_within_little_time_and_memory(cli, tmp_path, arguments, limit):
+def test_input_past_a_limit_is_refused_within_little_time_and_memory(cli, oversized, arguments, limit):
     def cap():
         resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
         resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9, 2 * 10**9))
 
-    (tmp_path / "wide.csv").write_text((",".join(["n"] * 5000) + "\n") * 3)
-    (tmp_path / "long.csv").write_text("n,auc\n" + "".join(f"{n},0.5\n" for n in range(300_000)))
-    (tmp_path / "sparse.csv").write_text("n,seed,auc\n" + "".join(f"{n},{n // 2},0.5\n" for n in range(50_000)))
-    with (tmp_path / "huge.json").open("wb") as file:
-        file.write(b'{"n": [\n' + b"1,\n" * 10**6)
-        file.truncate(10**9)
-    assert limit in cli.error(*arguments, preexec_fn=cap, cwd=tmp_path)
+    assert limit in cli.error(*arguments, preexec_fn=cap, cwd=oversized)

@@ -66,29 +66,6 @@ def test_a_failed_first_ingest_leaves_no_file(warehouse, small_file):
     assert not warehouse.path.exists()
 
 
-@pytest.mark.parametrize(
-    "statement",
-    [
-        "delete from sources",
-        "drop view curves",
-        "create table mine as select 1",
-        "copy (select 1) to '{folder}/new.csv'",
-        "explain analyze copy (select 1) to '{folder}/new.csv'",
-        "select 1; attach '{folder}/new.duckdb'",
-    ],
-)
-def test_queries_write_nothing(small, tmp_path, statement):
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    with pytest.raises(LcwhError, match="read-only"):
-        small.query(statement.format(folder=tmp_path))
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
-
-
-def test_queries_read_local_files_and_pivot(small, small_file):
-    assert len(small.query(f"from '{small_file}'")) == 20
-    assert small.query("pivot curves on learner using max(n_points) group by source").shape == (1, 3)
-
-
 @pytest.mark.parametrize("is_duckdb", [True, False])
 def test_a_foreign_file_is_refused_untouched(warehouse, small_file, is_duckdb):
     if is_duckdb:

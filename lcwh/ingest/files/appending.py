@@ -1,49 +1,118 @@
-"""Adding to a source: what it holds joins the new observations, and the whole is loaded again."""
+"""Adding to a source: the files that it came from are read again, together with the new ones.
+
+So nothing is merged here. What is left to decide is which files count, and under what names and options.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from lcwh.errors import LcwhError
+from lcwh.ingest.files import keeping
+from lcwh.ingest.files.formats import Raw
+from lcwh.ingest.files.inputs import Input, inputs_from, name_within, named
+from lcwh.ingest.files.parts import Options
+from lcwh.ingest.files.table import Part
 
-# What the source already holds decides direction and rank where both have a metric.
-_APPEND = """
-    create or replace temp table held as
-    select * exclude (labels), labels::varchar as labels from stored_curves where source = getvariable('appended');
-    create or replace temp table renumbered as
-    select given.series as was, coalesce(held.series, given.series + (select max(series) from held)) as series
-    from given_identities as given left join held using (dataset, learner, metric, split, labels);
-    create or replace temp table given_runs as
-    select renumbered.series, given_runs.* exclude (series) from given_runs inner join renumbered on
-        given_runs.series = was
-    union all by name
-    select
-        series, train_size, repeat, score_1 as score, train_seconds,
-        if(repeat is null, std_scores[list_position(sizes, train_size)], null) as std_score,
-        if(std_score is null, null, repeat_counts[list_position(sizes, train_size)]) as n_repeats
-    from stored_runs inner join held using (source_key, series);
-    create or replace temp table given_identities as
-    with joined as (
-        select series, dataset, learner, metric, split, labels, higher_is_better, min_possible_score,
-            max_possible_score, true as is_held
-        from held
-        union all by name
-        select renumbered.series, given.* exclude (series, is_primary), false as is_held
-        from given_identities as given inner join renumbered on given.series = was
-    )
-    select distinct
-        series, dataset, learner, metric, split, labels,
-        arg_max(higher_is_better, is_held) over alike as higher_is_better,
-        nullif(min(coalesce(min_possible_score, '-inf')) over alike, '-inf') as min_possible_score,
-        nullif(max(coalesce(max_possible_score, 'inf')) over alike, 'inf') as max_possible_score,
-        (metric, split) = (select (metric, split) from held where is_primary limit 1) as is_primary
-    from joined window alike as (partition by metric);
-    insert into given_repeats by name select repeat, repeat_name from stored_repeats
-        where source = getvariable('appended')"""
+_AFRESH = "Load all the files afresh, with --force."
 
 
-def join_held(connection: DuckDBPyConnection, name: str) -> None:
-    kinds = connection.execute("select kind from sources where source = ?", [name]).fetchall()
-    if kinds != [("file",)]:
-        cause = "is not one that came from files" if kinds else "does not exist"
-        raise LcwhError(f'Cannot append: the source "{name}" {cause}. Name the one to add to with --source.')
-    connection.execute("set variable appended = ?", [name])
-    connection.execute(_APPEND)
+@dataclass(frozen=True)
+class Held:
+    """What a source was loaded from. There are no inputs if they were not kept and are gone."""
+
+    inputs: list[Input]
+    options: Options
+    # Whether it began as several files whose names tell its curves or repeats apart.
+    uses_names: bool
+
+
+def held_by(connection: DuckDBPyConnection, source: str) -> Held | None:
+    found = connection.execute("select kind, settings, inputs from sources where source = ?", [source]).fetchall()
+    if not found:
+        return None
+    ((kind, settings, paths),) = found
+    if kind != "file":
+        raise LcwhError(f'Cannot append: the source "{source}" did not come from files. Name one that did.')
+    options = Options(**{name: value for name, value in json.loads(settings).items() if name != "append"})
+    if kept := keeping.kept_inputs(connection, source):
+        return Held(kept, options, uses_names=any(one.name for one in kept))
+    # Format 1 kept only the paths.
+    on_disk = inputs_from(list(dict.fromkeys(paths))) if all(Path(path).is_file() for path in paths) else []
+    return Held(on_disk, options, uses_names=len(on_disk) > 1 and "append" not in json.loads(settings))
+
+
+def joint_options(held: Options, new: Options) -> Options:
+    """What was said before need not be said again, and cannot be unsaid."""
+    for name, value in new.stated().items():
+        if held.stated().get(name, value) != value:
+            was = json.dumps(held.stated()[name], ensure_ascii=False)
+            raise LcwhError(f"Cannot append: the source was loaded with {name} = {was}. Leave that out. {_AFRESH}")
+    return Options(**asdict(held) | new.stated())
+
+
+def joint_inputs(held: Held, new: list[Input], parts_of: Callable[[Input], list[Part]], by_row: bool) -> list[Input]:
+    """A log that has grown takes the place of its earlier self. `by_row` says that nothing else tells copies apart."""
+    earlier = [
+        old
+        for old in held.inputs
+        if not any(_has_grown(parts_of(old), parts_of(one), by_row) for one in new if one.path == old.path)
+    ]
+    files = [one for one in held.inputs if one.path]
+    if not (held.uses_names and files and files[0].path):
+        return named([*earlier, *new])
+    # The names in use stay as they are, wherever the new files lie.
+    root = files[0].path.parents[files[0].name.count("/")]
+    return earlier + [
+        replace(one, name=name_within(root, one.path)) if one.path and one.path.is_relative_to(root) else one
+        for one in new
+    ]
+
+
+def _has_grown(old: Sequence[Part], new: Sequence[Part], by_row: bool) -> bool:
+    later = {part.sheet: part.raw for part in new}
+    counts = [_rows_and_those_gone(part.raw, later.get(part.sheet)) for part in old]
+    n_rows, n_gone = map(sum, zip(*counts, strict=True))
+    if by_row and 0 < n_gone < n_rows / 2:
+        raise LcwhError(
+            f"Cannot append: {new[0].origin} has most of the rows that it had before, but lacks {n_gone:,}. With"
+            f" every row a repeat, the old ones cannot be told from the new. {_AFRESH}"
+        )
+    return n_gone == 0
+
+
+def _rows_and_those_gone(old: Raw, new: Raw | None) -> tuple[int, int]:
+    def rows_of(raw: Raw) -> str:
+        # As numbers where they are, since a program that saves the log again may write 0.50 as 0.5.
+        cells = (f"c{raw.names.index(name)}" for name in old.names)
+        values = ", ".join(f"coalesce(try_cast({cell}::varchar as double)::varchar, {cell}::varchar)" for cell in cells)
+        return f"select [{values}] from ({raw.query})"
+
+    ((n_rows,),) = old.connection.execute(f"select count(*) from ({old.query})").fetchall()
+    if new is None or not set(old.names) <= set(new.names):
+        return n_rows, n_rows
+    ((n_gone,),) = old.connection.execute(f"select count(*) from ({rows_of(old)} except all {rows_of(new)})").fetchall()
+    return n_rows, n_gone
+
+
+def check_nothing_is_lost(connection: DuckDBPyConnection, source: str) -> None:
+    """Each score that the source holds must be among the new observations, and run the same way."""
+    for metric, size, is_turned in connection.execute(
+        """with before as (
+            select metric, train_size, score, higher_is_better
+            from observations inner join (select curve_id, higher_is_better from stored_curves) using (curve_id)
+            where source = ?
+        ),
+        after as (
+            select train_size, score, higher_is_better from given_runs inner join given_identities using (series)
+        ),
+        lost as (select * exclude (metric) from before except all from after)
+        select metric, train_size, (train_size, score) in (select train_size, score from after) as is_turned
+        from before semi join lost using (train_size, score, higher_is_better) order by all limit 1""",
+        [source],
+    ).fetchall():
+        change = f"turn the direction of {metric}" if is_turned else f"lose a {metric} score at size {size:.15g}"
+        raise LcwhError(f'Cannot append: reading the files together would {change} in "{source}". {_AFRESH}')

@@ -47,7 +47,7 @@ def settle(table: Table, reading: Reading, told: bool | None, is_picked: bool) -
         [json.dumps(metrics)],
     )
     if len(metrics) < len(found):
-        table.connection.execute(
+        (reading.tally.left_out["of unknown direction"],) = table.one(
             "delete from given_runs where series in (select series from given_curves anti join given_metrics"
             " using (metric))"
         )

@@ -1,24 +1,58 @@
 """Finding the columns that tell curves, and repeats, apart."""
 
 import re
+from dataclasses import replace
 
 from lcwh.ingest.files.headers import Header, role_of
 from lcwh.ingest.files.parts import Reading
 from lcwh.ingest.files.table import Column, Table
 
 
-def tell_rows_apart(table: Table, reading: Reading) -> None:
+def tell_rows_apart(table: Table, reading: Reading, prefers_joining: bool) -> Reading:
     """Give the remaining columns their parts: a label tells curves apart, and a run's id tells repeats apart."""
-    scored = " or ".join(f"{score.column.sql} is not null" for score in reading.scores)
+    part = [table.part] if table.part and table.part not in [*reading.keys, *reading.repeats] else []
+    by_name = _with_keys(table, reading, [*reading.unused(table), *part])
+    if not (prefers_joining and part and table.part in by_name.keys):
+        return by_name
+    joined = _with_keys(table, reading, reading.unused(table))
+    cell, scores = [*joined.keys, joined.size, *joined.repeats], [score.column for score in joined.scores]
+    has_conflicts = not joined.rows_are_repeats and _count(table, joined, *cell) < _count(table, joined, *cell, *scores)
+    # A setting that only some files state may have been another in the rest.
+    is_unsure = any(table.is_partial(c) and role_of(c.name) not in ("id", "clock") for c in joined.unused(table))
+    if has_conflicts or is_unsure or _count(table, joined, *joined.keys) == _count(table, by_name, *by_name.keys):
+        return by_name
+    joined.notices.append("The files add repeats or sizes to the same curves. --learner file would keep them apart.")
+    return joined
+
+
+def _scored(reading: Reading) -> str:
+    return " or ".join(f"{score.column.sql} is not null" for score in reading.scores)
+
+
+def _count(table: Table, reading: Reading, *columns: Column) -> int:
+    """The distinct combinations of the columns, where names that differ only in case or spaces are one."""
+    cells = (f"lower(trim({c.sql}))" if c in reading.roles.values() and c.is_text else c.sql for c in columns)
+    return int(
+        table.one(f"select count(distinct hash({', '.join(['0', *cells])})) from given where {_scored(reading)}")[0]
+    )
+
+
+def _with_keys(table: Table, given: Reading, candidates: list[Column]) -> Reading:
+    reading = replace(
+        given,
+        roles=dict(given.roles),
+        repeats=list(given.repeats),
+        labels=list(given.labels),
+        notices=list(given.notices),
+    )
 
     def count(*columns: Column) -> int:
-        key = ", ".join(["0", *(column.sql for column in [*reading.keys, *columns])])
-        return int(table.one(f"select count(distinct hash({key})) from given where {scored}")[0])
+        return _count(table, reading, *reading.keys, *columns)
 
-    spare = [column for column in [*reading.unused(table), table.part] if column and column.varies]
+    spare = [column for column in candidates if column.varies]
     if not spare:
-        return
-    (n_rows,) = table.one(f"select count(*) from given where {scored}")
+        return reading
+    (n_rows,) = table.one(f"select count(*) from given where {_scored(reading)}")
     # An id on every row would hide the settings that tell curves apart, so it is considered last.
     unique = [
         column for column in reading.repeats if len(set(column.cells)) == len(column.cells) and count(column) == n_rows
@@ -40,7 +74,14 @@ def tell_rows_apart(table: Table, reading: Reading) -> None:
         # A label's every value has a curve of its own; a measurement's values do not.
         least_length = max(0.5 * n_points / n_curves if column.is_numeric else 0, 1.5)
         is_name = not column.is_numeric and not {cell.lower() for cell in column.cells} <= {"true", "false"}
-        if n_split_points / n_split >= least_length and (separates or is_name):
+        # A setting holds for a repeat at every size. So may a fold's count of test rows, which is none.
+        holds_for_repeats = count(*reading.repeats, column) == count(*reading.repeats)
+        is_setting = holds_for_repeats and Header.of(column.name).split is None
+        has_curves = n_split_points / n_split >= least_length and (separates or is_name or is_setting)
+        # While the first jobs of a study are coming in, a setting has no curve to show yet.
+        is_shared = n_points == n_curves and 2 * n_split <= n_rows
+        holds_for_files = table.part and column != table.part and count(table.part, column) == count(table.part)
+        if has_curves or (separates and reading.repeats and column not in ids and (is_shared or holds_for_files)):
             _add_key(table, reading, column)
             n_cells = count(reading.size, *reading.repeats)
     if unique:
@@ -54,6 +95,7 @@ def tell_rows_apart(table: Table, reading: Reading) -> None:
         ):
             reading.repeats.append(column)
             n_cells = more
+    return reading
 
 
 def _names_runs(table: Table, column: Column) -> bool:

@@ -1,6 +1,7 @@
 """Nested data (JSON, arrays, list columns) as flat rows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -15,6 +16,28 @@ def flatten(value: Any, depth: int = 0) -> Iterator[Row]:
             yield from flatten(item, depth)
     elif isinstance(value, Mapping):
         yield from _flatten_object(dict(value), depth)
+
+
+def unplaced(value: Any, rows: list[Row]) -> Counter[str]:
+    """How many decimal numbers under each key are in none of the rows that `flatten` gave."""
+    # Both hold the very same objects, which stay alive throughout.
+    placed = {id(cell) for row in rows for cell in row.values()}
+    missed: Counter[str] = Counter()
+
+    def visit(key: str, part: Any) -> None:
+        if id(part) in placed:
+            return
+        if isinstance(part, Mapping):
+            for name, item in part.items():
+                visit(key if _is_number(str(name)) else str(name), item)
+        elif isinstance(part, list):
+            for item in part:
+                visit(key, item)
+        elif isinstance(part, float):
+            missed[key] += 1
+
+    visit("value", value)
+    return missed
 
 
 def _is_records(value: Any) -> bool:

@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections import Counter
 
 from lcwh.feedback import counted
 from lcwh.ingest.files.headers import Header, split_of
+from lcwh.ingest.files.metrics import metric_of
 from lcwh.ingest.files.numbers import MISSING, SPREAD, trimmed
 from lcwh.ingest.files.parts import Reading
 from lcwh.ingest.files.scores import Score
@@ -16,8 +18,7 @@ MAX_SIZE = 1e18
 MAX_SCORE = 1e150
 
 
-def extract(table: Table, reading: Reading, source: str, mark: str) -> None:
-    """`mark` tells this input's rows from those of any other, where each row is a repeat."""
+def extract(table: Table, reading: Reading, source: str) -> None:
     size = table.number(reading.size, is_size=True)
     scored = " or ".join(has_content(score.column) for score in reading.scores)
     table.refuse_cell(
@@ -30,7 +31,7 @@ def extract(table: Table, reading: Reading, source: str, mark: str) -> None:
             is_blank = f"case when {column.sql} is null or {column.sql}::varchar = '' then {scored} else false end"
             table.refuse_cell(column, is_blank, "needs a name, as other rows have")
     _name_curves(table, reading, source)
-    _name_repeats(table, reading, mark)
+    _name_repeats(table, reading)
     selects = [_runs_of(table, reading, index, score, size) for index, score in enumerate(reading.scores)]
     table.connection.execute(f"create or replace temp table given_runs as {' union all '.join(selects)}")
     n_missing, n_rows, n_doubtful = table.one(
@@ -43,9 +44,27 @@ def extract(table: Table, reading: Reading, source: str, mark: str) -> None:
             _refuse_text(table, score.spread)
     if n_missing == n_rows:
         raise table.refusal("every score is missing.")
+    _open_tally(table, reading, size, n_missing)
     if n_missing:
         reading.notices.append(f"Left out {counted(n_missing, 'missing score')}.")
         table.connection.execute("delete from given_runs where score is null")
+
+
+def _open_tally(table: Table, reading: Reading, size: str, n_missing: int) -> None:
+    """Counted from the rows as they were read, so that a score which a later step drops or doubles shows."""
+    (n_without_size,) = table.one(f"select count(*) - count({size}) from given")
+    per_row, tally = len(reading.scores), reading.tally
+    tally.n_given = table.n_rows * per_row
+    tally.left_out["missing"] = n_missing + (n_without_size - table.n_blanked_rows) * per_row
+    tally.left_out["in a header, total or summary row"] = table.n_blanked_rows * per_row
+    unplaced = sum((Counter(part.raw.unplaced) for part in table.parts), Counter[str]())
+    for name, n_values in unplaced.items():
+        if metric_of(name):
+            tally.n_given += n_values
+            tally.left_out["not matched with a size"] += n_values
+            reading.notices.append(
+                f'Left out {counted(n_values, "value")} of "{name}" that cannot be matched with sizes.'
+            )
 
 
 def _refuse_text(table: Table, column: Column) -> None:
@@ -116,15 +135,14 @@ def _name_curves(table: Table, reading: Reading, source: str) -> None:
     )
 
 
-def _name_repeats(table: Table, reading: Reading, mark: str) -> None:
+def _name_repeats(table: Table, reading: Reading) -> None:
     columns = (
         "row_id" if reading.rows_are_repeats else ", ".join(column.sql for column in reading.repeats) or "1 as one"
     )
     parts = [f"if(lower({_text(column)}) in {MISSING}, null, {_text(column)})" for column in reading.repeats]
     if reading.rows_are_repeats:
-        parts = [f"'{mark[:8]} row ' || (1 + row_id - min(row_id) over ())"]
+        parts = ["'row ' || (1 + row_id - min(row_id) over ())"]
     folds = ", ".join({"null" if score.repeat is None else literal(score.repeat) for score in reading.scores})
-    # A name's number is a hash, so that the same name pairs up when more is appended.
     table.connection.execute(
         f"""create or replace temp table given_repeats as
         select

@@ -1,10 +1,12 @@
 """The part that each column plays, and what the user can say about that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from lcwh.ingest.files.scores import Score
 from lcwh.ingest.files.table import Column, Table
+from lcwh.ingest.source import Tally
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,18 @@ class Options:
     dataset: str | None = None
     higher_is_better: bool | None = None
 
+    def __post_init__(self) -> None:
+        for name in ("score", "repeat", "learner"):
+            names = getattr(self, name)
+            object.__setattr__(self, name, (names,) if isinstance(names, str) else tuple(names))
+
+    @property
+    def rows_are_repeats(self) -> bool:
+        return self.repeat == ("row",)
+
+    def stated(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value not in (None, ())}
+
 
 @dataclass
 class Reading:
@@ -29,6 +43,7 @@ class Reading:
     labels: list[Column] = field(default_factory=list)
     rows_are_repeats: bool = False
     notices: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
 
     @property
     def keys(self) -> list[Column]:

@@ -1,7 +1,6 @@
 """Deciding what each column of a table is for. Where a wrong guess would change the answer, it asks."""
 
 import re
-from collections.abc import Sequence
 
 from lcwh.ingest.files import headers, scores
 from lcwh.ingest.files.axis import find_size
@@ -17,11 +16,8 @@ _SPREAD_ROW = r"(std|sd|se|sem|stdev|standard|median|min|max)\b\D*"
 _SUMMARY_ROW = rf"(mean|avg|average|total|overall)\b\D*|{_SPREAD_ROW}"
 
 
-def _listed(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def read(table: Table, options: Options) -> Reading:
+def read(table: Table, options: Options, prefers_joining: bool = False) -> Reading:
+    """With `prefers_joining`, the files' names do not part what would be one curve in one table."""
     if not any(column.cells for column in table.columns):
         raise table.refusal("there are no rows below the header.")
     notices: list[str] = []
@@ -33,8 +29,9 @@ def read(table: Table, options: Options) -> Reading:
     _assign_roles(table, options, reading)
     _leave_out_summary_rows(table, reading)
     _choose_scores(table, options, reading)
-    tell_rows_apart(table, reading)
-    return reading
+    if learner := reading.roles.get("learner"):
+        table.name_learners_after_parts(learner)
+    return tell_rows_apart(table, reading, prefers_joining or table.names_learners)
 
 
 def _leave_out_summary_rows(table: Table, reading: Reading) -> None:
@@ -49,13 +46,13 @@ def _leave_out_summary_rows(table: Table, reading: Reading) -> None:
 
 
 def _assign_roles(table: Table, options: Options, reading: Reading) -> None:
-    if len(_listed(options.learner)) > 1:
+    if len(options.learner) > 1:
         raise table.refusal("--learner names one column.")
     told = {"learner": "".join(options.learner), "dataset": options.dataset}
     reading.roles = {role: table.find(name) for role, name in told.items() if name}
-    reading.rows_are_repeats = _listed(options.repeat) == ["row"]
-    reading.repeats = [] if reading.rows_are_repeats else [table.find(name) for name in _listed(options.repeat)]
-    reserved = [table.find(name) for name in _listed(options.score)]
+    reading.rows_are_repeats = options.rows_are_repeats
+    reading.repeats = [] if reading.rows_are_repeats else [table.find(name) for name in options.repeat]
+    reserved = [table.find(name) for name in options.score]
     for column in reading.unused(table):
         role = role_of(column.name)
         if column in reserved or not (column.cells or role in ("learner", "dataset")):
@@ -76,7 +73,7 @@ def _assign_roles(table: Table, options: Options, reading: Reading) -> None:
 
 
 def _choose_scores(table: Table, options: Options, reading: Reading) -> None:
-    told = [table.find(name) for name in _listed(options.score)]
+    told = [table.find(name) for name in options.score]
     found = [scores.describe(column, table.columns) for column in told or scores.candidates(reading.unused(table))]
     if not told:
         found = [score for score in found if score.is_known or not _is_other_axis(score.column)]

@@ -1,12 +1,10 @@
 """Files, folders, patterns, stdin and data in memory, as one source."""
 
-import glob
 import hashlib
 import os
-import pickle
-import sys
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,11 +12,13 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from lcwh.errors import LcwhError
-from lcwh.feedback import counted, notice
-from lcwh.ingest.files import appending, describing, directions, formats, observations
-from lcwh.ingest.files.parts import Options
+from lcwh.feedback import counted
+from lcwh.ingest.files import appending, describing, directions, formats, keeping, observations
+from lcwh.ingest.files.inputs import STDIN, Input, inputs_from
+from lcwh.ingest.files.parts import Options, Reading
 from lcwh.ingest.files.reading import read
-from lcwh.ingest.files.table import Table, unreadable
+from lcwh.ingest.files.restating import restated
+from lcwh.ingest.files.table import Part, Table, unreadable
 from lcwh.ingest.source import Source, Staged
 
 _CURVES = """
@@ -37,108 +37,111 @@ _CURVES = """
     from loaded"""
 
 
-def files_source(inputs: Sequence[Any], name: str | None, options: Options, append: bool = False) -> Source:
-    items = [item for given in inputs for item in _expand(given)]
-    mark = hashlib.sha256(b"".join(map(_digest, items))).hexdigest()
-    paths = [item.resolve() for item in items if isinstance(item, Path)]
-    if len(paths) > 1:
-        # The names of several files become those of learners or repeats.
-        mark = hashlib.sha256(f"{mark}{[path.name for path in paths]}".encode()).hexdigest()
-    if len(paths) < len(items):
-        default, origin = ("stdin", "stdin") if isinstance(items[0], bytes) else ("data", "data in memory")
-        origin = f"{origin} ({mark[:8]})"
-    else:
-        is_one_file = len(paths) == 1 and not Path(inputs[0]).is_dir()
-        shared = paths[0] if is_one_file else Path(os.path.commonpath([path.parent for path in paths]))
-        default = shared.stem if is_one_file else shared.name or "files"
-        origin = str(shared) if is_one_file or Path(inputs[0]).is_dir() else ", ".join(map(str, paths))
+def files_source(given: Sequence[Any], name: str | None, options: Options, append: bool = False) -> Source:
+    inputs = inputs_from(given)
+    mark = _mark_of(inputs, with_paths=append)
+    default, origin = _name_and_origin(given, inputs, mark)
     chosen = name or default
 
     def stage(connection: DuckDBPyConnection) -> Staged:
+        held = appending.held_by(connection, chosen) if append else None
+        if append and held is None and name is None:
+            raise LcwhError(f'Cannot append: there is no source "{chosen}". Name the one to add to with --source.')
         with TemporaryDirectory() as scratch:
-            table = _gather(connection, items, Path(scratch))
-            reading = read(table, options)
-            observations.extract(table, reading, chosen, mark)
-        rising = directions.settle(table, reading, options.higher_is_better, is_picked=bool(options.score))
-        connection.execute(f"{_CURVES}; drop table given")
-        describing.show(table, reading, rising)
-        if append:
-            appending.join_held(connection, chosen)
-        return _staged(table)
+            return _stage(connection, inputs, options, chosen, held, Path(scratch))
 
-    settings = {key: value for key, value in asdict(options).items() if value not in (None, ())}
-    return Source(chosen, "file", origin, stage, mark, settings | ({"append": True} if append else {}), inputs=paths)
+    settings = options.stated() | ({"append": True} if append else {})
+    paths = [one.path for one in inputs if one.path]
+    return Source(chosen, "file", origin, stage, mark, settings, inputs=paths, is_appended=append)
 
 
-def _expand(given: Any) -> list[Any]:
-    if not isinstance(given, str | os.PathLike):
-        return [given]
-    if given == "-":
-        return [sys.stdin.buffer.read()]
-    path = Path(given).expanduser()
-    if path.is_dir():
-        found = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.suffix.lower() in formats.SUFFIXES and file.is_file()
-            if not any(part.startswith((".", "~$", "__")) for part in file.relative_to(path).parts)
-        ]
-    elif path.exists():
-        # A pipe can be read only once.
-        return [path if path.is_file() else path.read_bytes()]
-    else:
-        found = [file for match in sorted(glob.glob(str(path), recursive=True)) if (file := Path(match)).is_file()]  # noqa: PTH207
-    if not found:
-        raise LcwhError(
-            f"There is no file to read at {given}. Give a file, a folder, or one of: lcdb, imbalance, lcdb11."
-        )
-    return found
+def _mark_of(inputs: list[Input], with_paths: bool = False) -> str:
+    mark = hashlib.sha256(b"".join(one.digest for one in inputs))
+    if with_paths or len(inputs) > 1:
+        # The names of several files become those of learners or repeats.
+        mark.update(ascii([(one.name, with_paths and str(one.path)) for one in inputs]).encode())
+    return mark.hexdigest()
 
 
-def _digest(item: Any) -> bytes:
-    if not isinstance(item, Path):
-        return hashlib.sha256(pickle.dumps(item)).digest()
-    with item.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+def _name_and_origin(given: Sequence[Any], inputs: list[Input], mark: str) -> tuple[str, str]:
+    paths = [one.path for one in inputs if one.path]
+    if len(paths) < len(inputs):
+        default, origin = (STDIN, STDIN) if inputs[0].origin == STDIN else ("data", "data in memory")
+        return default, f"{origin} ({mark[:8]})"
+    is_folder = Path(given[0]).is_dir()
+    if len(paths) == 1 and not is_folder:
+        return paths[0].stem, str(paths[0])
+    shared = Path(os.path.commonpath([path.parent for path in paths]))
+    return shared.name or "files", str(shared) if is_folder else ", ".join(map(str, paths))
 
 
-def _gather(connection: DuckDBPyConnection, items: list[Any], scratch: Path) -> Table:
-    paths = [item.resolve() for item in items if isinstance(item, Path)]
-    root = os.path.commonpath([path.parent for path in paths]) if paths else ""
-    parts: list[tuple[str, str, formats.Raw]] = []
-    for item in items:
-        origin = str(item) if isinstance(item, Path) else "stdin" if isinstance(item, bytes) else "the data"
-        with unreadable(origin):
-            if isinstance(item, bytes):
-                (scratch / "stdin").write_bytes(item)
-                tables = formats.read_file(connection, scratch / "stdin", scratch)
-            elif isinstance(item, Path):
-                folder = item.resolve().parent.relative_to(root)
-                tables = [
-                    ((folder / name).as_posix(), raw) for name, raw in formats.read_file(connection, item, scratch)
-                ]
-            else:
-                tables = [(f"data {len(parts) + 1}", formats.read_object(connection, item))]
-            if not tables:
-                raise LcwhError("it holds no rows.")
-        parts += [(f"{origin}, sheet {name}" if len(tables) > 1 else origin, name, raw) for name, raw in tables]
-    return Table(connection, parts)
-
-
-def _staged(table: Table) -> Staged:
-    if table.all("select 1 from given_runs group by series, train_size having may_repeat(repeat) limit 1"):
-        before = table.one("select count(*) from given_runs")[0]
-        (after,) = table.one(
-            """create or replace temp table given_runs as
-            select * exclude (train_seconds), min(train_seconds) as train_seconds
-                from given_runs group by all order by all"""
-        )
-        if after < before:
-            notice(f"  Collapsed {counted(before - after, 'score')} that had an exact copy.")
+def _stage(
+    connection: DuckDBPyConnection,
+    inputs: list[Input],
+    options: Options,
+    source: str,
+    held: appending.Held | None,
+    scratch: Path,
+) -> Staged:
+    parts_of = cache(partial(_parts_of, connection, scratch))
+    if held:
+        options = appending.joint_options(held.options, options)
+        if not held.inputs:
+            table = _gather(connection, inputs, parts_of)
+            held = replace(held, inputs=[restated(table, read(table, options), source, scratch)], uses_names=False)
+        inputs = appending.joint_inputs(held, inputs, parts_of, options.rows_are_repeats)
+    table = _gather(connection, inputs, parts_of)
+    reading = read(table, options, prefers_joining=held is not None and not held.uses_names)
+    observations.extract(table, reading, source)
+    rising = directions.settle(table, reading, options.higher_is_better, is_picked=bool(options.score))
+    connection.execute(f"{_CURVES}; drop table given")
+    _collapse_copies(table, reading)
+    if held:
+        appending.check_nothing_is_lost(connection, source)
+    describing.show(table, reading, rising)
+    # The first load settles this, so that the order in which jobs append does not matter.
+    uses_names = held.uses_names if held else table.part in [*reading.keys, *reading.repeats] or table.names_learners
     return Staged(
         ["select series, train_size, repeat, train_seconds, score as score_1 from given_runs"],
         curves="from given_identities",
         repeats="select distinct repeat, repeat_name from given_repeats where repeat_name is not null",
         summaries="""select series, train_size, std_score, n_repeats from given_runs
             where repeat is null and coalesce(std_score, n_repeats) is not null""",
+        tally=reading.tally,
+        settings=options.stated(),
+        copies=partial(keeping.rows_to_keep, connection, inputs, uses_names),
     )
+
+
+def _gather(connection: DuckDBPyConnection, inputs: list[Input], parts_of: Callable[[Input], list[Part]]) -> Table:
+    return Table(connection, [part for one in inputs for part in parts_of(one)])
+
+
+def _parts_of(connection: DuckDBPyConnection, scratch: Path, one: Input) -> list[Part]:
+    path = one.content
+    if isinstance(path, bytes):
+        content, path = path, scratch / one.digest.hex()
+        path.write_bytes(content)
+    with unreadable(one.origin):
+        tables = formats.read_file(connection, path, scratch)
+        if not tables:
+            raise LcwhError("it holds no rows.")
+    return [
+        Part(f"{one.origin}, sheet {sheet}", (Path(one.name).parent / sheet).as_posix(), raw, sheet)
+        if sheet
+        else Part(one.origin, one.name, raw)
+        for sheet, raw in tables
+    ]
+
+
+def _collapse_copies(table: Table, reading: Reading) -> None:
+    if table.all("select 1 from given_runs group by series, train_size having may_repeat(repeat) limit 1"):
+        (before,) = table.one("select count(*) from given_runs")
+        (after,) = table.one(
+            """create or replace temp table given_runs as
+            select * exclude (train_seconds), min(train_seconds) as train_seconds
+                from given_runs group by all order by all"""
+        )
+        if after < before:
+            reading.tally.left_out["an exact copy"] += before - after
+            reading.notices.append(f"Collapsed {counted(before - after, 'score')} that had an exact copy.")

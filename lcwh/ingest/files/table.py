@@ -2,12 +2,12 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import duckdb
@@ -43,6 +43,15 @@ class Column:
         return f'"{self.name}"'
 
 
+class Part(NamedTuple):
+    """A file, or one of its several sheets."""
+
+    origin: str
+    name: str
+    raw: Raw
+    sheet: str = ""
+
+
 @contextmanager
 def unreadable(origin: str) -> Iterator[None]:
     """Whatever a parser raises becomes a message that names the input."""
@@ -61,16 +70,22 @@ def unreadable(origin: str) -> Iterator[None]:
 class Table:
     """The temporary table `given`. With several parts, a last column names each row's part."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, parts: Sequence[tuple[str, str, Raw]]) -> None:
-        """Each part is its origin, its short name and its content."""
-        self.connection, self._parts = connection, parts
-        self.origin = parts[0][0] if len(parts) == 1 else f"{parts[0][0]} and {len(parts) - 1} more"
+    def __init__(self, connection: duckdb.DuckDBPyConnection, parts: Sequence[Part]) -> None:
+        self.connection, self.parts = connection, parts
+        self.origin = parts[0].origin + (f" and {len(parts) - 1} more" if len(parts) > 1 else "")
+        self.n_blanked_rows, self.names_learners = 0, False
         self._names: dict[str, str] = {}
-        self._counts = [self._add(index, *part) for index, part in enumerate(parts)]
+        # The parts that have each column.
+        self._owners: defaultdict[str, list[str]] = defaultdict(list)
+        self._counts = [self._add(index, part.origin, part.name, part.raw) for index, part in enumerate(parts)]
         self._describe()
 
+    @property
+    def n_rows(self) -> int:
+        return sum(self._counts)
+
     def _add(self, index: int, origin: str, short_name: str, raw: Raw) -> int:
-        is_alone = len(self._parts) == 1
+        is_alone = len(self.parts) == 1
         if not is_alone:
             self._names.setdefault("\0", "file")
         selected = [] if is_alone else [f"{literal(short_name)} as f0"]
@@ -83,6 +98,7 @@ class Table:
             is_new = key not in self._names
             self._names.setdefault(key, name)
             column = f"f{list(self._names).index(key)}"
+            self._owners[column].append(short_name)
             if is_new and index:
                 self.connection.execute(f"alter table given add column {column} varchar")
             selected.append(f"c{position}{'' if is_alone else '::varchar'} as {column}")
@@ -93,7 +109,7 @@ class Table:
     def _describe(self) -> None:
         rows = self.connection.sql("from given")
         spans = self.one("select " + ", ".join(f"min({name}) < max({name})" for name in rows.columns) + " from given")
-        stride = max(sum(self._counts) // _SAMPLED_ROWS, 1)
+        stride = max(self.n_rows // _SAMPLED_ROWS, 1)
         sample = self.all(f"select columns(*)::varchar from given where hash(rowid) % {stride} = 0")
         self.columns = [
             Column(
@@ -107,14 +123,26 @@ class Table:
                 zip(self._names.values(), rows.columns, rows.types, spans, strict=True)
             )
         ]
-        self.part = self.columns.pop(0) if len(self._parts) > 1 else None
+        self.part = self.columns.pop(0) if len(self.parts) > 1 else None
 
     def blank_rows(self, condition: str) -> None:
         """Emptied rather than deleted, so that later rows keep their line numbers."""
-        self.connection.execute(
-            f"update given set {', '.join(f'{c.sql} = null' for c in self.columns)} where {condition}"
-        )
+        emptied = ", ".join(f"{column.sql} = null" for column in self.columns)
+        self.n_blanked_rows += self.one(f"update given set {emptied} where {condition}")[0]
         self._describe()
+
+    def is_partial(self, column: Column) -> bool:
+        """Whether some of the parts lack it."""
+        return 0 < len(self._owners[column.sql]) < len(self.parts)
+
+    def name_learners_after_parts(self, learner: Column) -> None:
+        """In the parts that lack the learner's column."""
+        if self.part and self.is_partial(learner):
+            owners = ", ".join(map(literal, self._owners[learner.sql]))
+            self.connection.execute(
+                f"update given set {learner.sql} = {self.part.sql} where {self.part.sql} not in ({owners})"
+            )
+            self.names_learners = True
 
     def all(self, query: str) -> list[Any]:
         return self.connection.execute(query).fetchall()
@@ -142,7 +170,7 @@ class Table:
             part = 0
             while index >= self._counts[part]:
                 index, part = index - self._counts[part], part + 1
-            origin, _, raw = self._parts[part]
+            origin, _, raw, _ = self.parts[part]
             shown = "the empty cell" if cell is None else f'"{str(cell)[:60]}"'
             raise LcwhError(
                 f"{origin}, {raw.place(index)}: {shown} in column {column} {complaint}. Nothing was loaded."

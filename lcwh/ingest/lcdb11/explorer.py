@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from lcwh.errors import LcwhError
 from lcwh.feedback import progress
 from lcwh.ingest.lcdb11.layout import SIZES, SPLITS, Axes, curves_query, run_columns
-from lcwh.ingest.source import Staged, offer
+from lcwh.ingest.source import Staged, Tally, offer
 from lcwh.stats.batch import FloatArray
 
 
@@ -59,11 +59,13 @@ def stage(listing: Listing, connection: DuckDBPyConnection) -> Staged:
     named = {"dataset": listing.axes.datasets, "dataset_name": np.array(listing.dataset_names, dtype=object)}
     # The spread and the count stay NULL: a standard error gives neither without the other.
     summaries = "select series, slot, train_size from staged_points"
+    tally = Tally(0)
     return Staged(
-        _runs(listing, connection),
+        _runs(listing, connection, tally),
         curves_query(connection, listing.axes),
         datasets=offer(connection, "lcdb11_datasets", named),
         summaries=summaries,
+        tally=tally,
     )
 
 
@@ -77,12 +79,12 @@ def _means(path: Path, shape: tuple[int, ...]) -> FloatArray:
     return table[:, 0]
 
 
-def _runs(listing: Listing, connection: DuckDBPyConnection) -> Iterator[str]:
+def _runs(listing: Listing, connection: DuckDBPyConnection, tally: Tally) -> Iterator[str]:
     shape = len(listing.axes.learners), 2, len(listing.sizes), len(SPLITS)
     n_rows = 0
     with progress("Reading", len(listing.files), "file") as advance:
         for path, series in zip(listing.files, listing.axes.series[0], strict=True):
-            columns = run_columns(series, listing.sizes, _means(path, shape)[:, :, None])
+            columns = run_columns(series, listing.sizes, _means(path, shape)[:, :, None], tally)
             n_rows += len(columns.pop("repeat"))
             yield offer(connection, "lcdb11_runs", columns)
             advance(1)

@@ -15,7 +15,7 @@ from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice, progress
 from lcwh.ingest.lcdb11.layout import METRICS, SIZES, SPLITS, Axes, curves_query, run_columns
 from lcwh.ingest.lcdb11.lists import dataset_ids, learner_names
-from lcwh.ingest.source import Staged, offer
+from lcwh.ingest.source import Staged, Tally, offer
 
 SCALINGS = ("none", "minmax", "standard")
 _N_SEEDS = 5
@@ -80,7 +80,9 @@ def stage(selection: Selection, connection: DuckDBPyConnection) -> Staged:
     repeats = f"""
         select range as repeat, range % {_N_SEEDS} as outer_seed, range // {_N_SEEDS} as inner_seed
         from range({_N_SEEDS**2})"""
-    return Staged(_runs(selection, connection), curves_query(connection, selection.axes), repeats=repeats)
+    tally = Tally(0)
+    runs = _runs(selection, connection, tally)
+    return Staged(runs, curves_query(connection, selection.axes), repeats=repeats, tally=tally)
 
 
 def _slices(array: Any) -> list[tuple[slice, slice]]:
@@ -98,8 +100,8 @@ def _slices(array: Any) -> list[tuple[slice, slice]]:
     ]
 
 
-def _runs(selection: Selection, connection: DuckDBPyConnection) -> Iterator[str]:
-    n_rows = n_infinite = 0
+def _runs(selection: Selection, connection: DuckDBPyConnection, tally: Tally) -> Iterator[str]:
+    n_rows = 0
     with _opened(selection.path) as file:
         work = [
             (file[key], series, block)
@@ -110,10 +112,9 @@ def _runs(selection: Selection, connection: DuckDBPyConnection) -> Iterator[str]
             for array, series, block in work:
                 # HDF5 is far slower than NumPy at picking single cells from the last axes.
                 scores = array[block][(..., *selection.variant)]
-                n_infinite += int(np.isinf(scores).sum())
                 n_outer, _, n_sizes, n_splits = scores.shape[2:]
                 scores = scores.transpose(0, 1, 4, 3, 2, 5).reshape(series[block].size, n_sizes, -1, n_splits)
-                columns = run_columns(series[block].ravel(), SIZES, scores)
+                columns = run_columns(series[block].ravel(), SIZES, scores, tally)
                 # The numbers that repeats have in LCDB 1.0, however many seeds the file has.
                 inner, outer = np.divmod(columns["repeat"], n_outer)
                 n_rows += len(inner)
@@ -121,5 +122,5 @@ def _runs(selection: Selection, connection: DuckDBPyConnection) -> Iterator[str]
                 advance(1)
     if not n_rows:
         raise LcwhError(f"{selection.path} has no scores for this --scaling and --leakage. Nothing was loaded.")
-    if n_infinite:
+    if n_infinite := tally.left_out["infinite"]:
         notice(f"Skipped {counted(n_infinite, 'infinite score')} in {selection.path}.")

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
 from lcwh.errors import LcwhError
-from lcwh.ingest.source import offer
+from lcwh.ingest.source import Tally, offer
 
 SPLITS = ("train", "valid", "test")
 SIZES = np.ceil(16 * 2 ** (np.arange(137) / 8))
@@ -49,10 +49,12 @@ class Axes:
         return np.arange(np.prod(shape)).reshape(shape)
 
 
-def run_columns(series: NDArray[np.int64], sizes: NDArray[Any], scores: NDArray[Any]) -> dict[str, Any]:
+def run_columns(series: NDArray[np.int64], sizes: NDArray[Any], scores: NDArray[Any], tally: Tally) -> dict[str, Any]:
     """A row wherever `scores`, which is [series, size, repeat, split], holds a number."""
     is_held = np.isfinite(scores)
     place = np.nonzero(is_held.any(axis=-1))
+    tally.n_given = (tally.n_given or 0) + int(np.count_nonzero(~np.isnan(scores)))
+    tally.left_out["infinite"] += int(np.count_nonzero(np.isinf(scores)))
     held = np.where(is_held[place], scores[place], np.nan).astype(np.float64)
     return {"series": series[place[0]], "train_size": sizes[place[1]], "repeat": place[2]} | {
         f"score_{slot}": column for slot, column in enumerate(held.T, start=1)

@@ -17,7 +17,7 @@ from lcwh.feedback import counted, notice, printable
 from lcwh.ingest.files import formats
 from lcwh.ingest.files.metrics import words_of
 from lcwh.ingest.files.numbers import looks_numeric
-from lcwh.ingest.files.table import Column, Table, has_content, listing, unreadable
+from lcwh.ingest.files.table import Column, Part, Table, has_content, listing, unreadable
 
 BUNDLED = ("breast_cancer", "diabetes", "digits", "iris", "wine")
 
@@ -94,7 +94,7 @@ def _read(path: Path, named: list[str]) -> pd.DataFrame:
     with duckdb.connect() as connection, TemporaryDirectory() as scratch:
         with unreadable(str(path)):
             tables = formats.read_file(connection, path, Path(scratch))
-        table = Table(connection, [(str(path), *tables[0])])
+        table = Table(connection, [Part(str(path), *tables[0])])
         # A row number would leak the label of a sorted file.
         ids = [column for column in table.columns if _is_row_id(column) and column.name not in named]
         columns = [column for column in table.columns if column not in ids]

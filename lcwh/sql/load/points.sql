@@ -5,6 +5,7 @@ select
     series,
     train_size,
     may_repeat(repeat) as may_repeat,
+    count(*) as n_rows,
     count(score_1) as n_1,
     count(score_2) as n_2,
     count(score_3) as n_3,
@@ -32,6 +33,7 @@ with squares as (
 select
     series,
     train_size,
+    n_rows,
     unnest([1, 2, 3]) as slot,
     unnest([n_1, n_2, n_3]) as n_repeats,
     unnest([mean_1, mean_2, mean_3]) as mean_score,

@@ -8,6 +8,7 @@ select
     $inputs::json::varchar[] as inputs,
     $fingerprint as fingerprint,
     $settings as settings,
+    $left_out as left_out,
     $seed as seed,
     $n_rows as n_rows,
     $version as lcwh_version,

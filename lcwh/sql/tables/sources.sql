@@ -13,7 +13,8 @@ create table sources (
     seed bigint,
     loaded_at timestamp not null,
     lcwh_version varchar not null,
-    source_key integer not null
+    source_key integer not null,
+    left_out json
 );
 
 comment on table sources is 'Each loaded source, with its provenance and counts.';
