@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from lcwh.ingest.measuring.data import Data, rows_of
 from lcwh.ingest.measuring.learners import seeded
+from lcwh.ingest.measuring.ranked import RankedClassifier
 from lcwh.ingest.measuring.splits import Splitter
 
 
@@ -27,6 +28,8 @@ class Job:
     """What all tasks share."""
 
     data: Data
+    # From the commonest on. Empty for regression.
+    classes: list[Any]
     splitter: Splitter
     estimators: dict[str, Any]
     scorers: dict[str, Any]
@@ -44,7 +47,7 @@ def _thread_pools() -> Any:
 def _scores(model: Any, scorers: dict[str, Any], features: Any, labels: Any) -> dict[str, Any]:
     """Each metric's value, or the text of its error. Together they share one prediction."""
     try:
-        return dict(check_scoring(model, scorers)(model, features, labels))
+        return dict(check_scoring(scoring=scorers)(model, features, labels))
     except Exception as error:
         if len(scorers) == 1:
             return dict.fromkeys(scorers, " ".join(str(error).split()))
@@ -53,19 +56,19 @@ def _scores(model: Any, scorers: dict[str, Any], features: Any, labels: Any) -> 
 
 def run_task(job: Job, task: Task) -> tuple[Task, Outcome]:
     outcome: Outcome = {"scores": {}, "seconds": None, "error": None}
-    parts = [
-        (rows_of(job.data.features, rows), job.data.labels[rows])
-        for rows in job.splitter.rows(task.repeat, task.size, task.ratio)
-    ]
+    parts = [(rows_of(job.data.features, rows), rows) for rows in job.splitter.rows(task.repeat, task.size, task.ratio)]
+    train_features, train_rows = parts[0]
     seed = int(np.random.SeedSequence([job.splitter.seed, task.repeat]).generate_state(1)[0] >> 1)
     # One thread, because the order of a sum would otherwise depend on where the task runs.
     with warnings.catch_warnings(), _thread_pools().limit(limits=1):
         warnings.simplefilter("ignore")
         try:
             start = time.perf_counter()
-            model = seeded(job.estimators[task.learner], seed).fit(*parts[0])
+            model = seeded(job.estimators[task.learner], seed).fit(train_features, job.data.labels[train_rows])
             outcome["seconds"] = time.perf_counter() - start
-            train, held_out = (_scores(model, job.scorers, *part) for part in parts)
+            scored = RankedClassifier(model, job.classes) if job.classes else model
+            truth = job.splitter.strata if job.classes else job.data.labels
+            train, held_out = (_scores(scored, job.scorers, features, truth[rows]) for features, rows in parts)
         except Exception as error:
             return task, outcome | {"error": f"{type(error).__name__}: {error}"}
     for metric in job.scorers:

@@ -59,7 +59,7 @@ def plan(data: Data, estimators: dict[str, Any], request: Request) -> Plan:
 
     given = [request.metrics] if isinstance(request.metrics, str) else request.metrics
     names = [*(METRICS if ratios else ()), *(name.strip() for text in given for name in text.split(","))]
-    scorers = {name: scorer_for(name, classes) for name in names or ["accuracy" if classes else "r2"]}
+    scorers = {name: scorer_for(name, len(classes)) for name in names or ["accuracy" if classes else "r2"]}
     if data.needs_preprocessing:
         # A pipeline brings its own, which may need the columns as they are.
         estimators = {
@@ -79,7 +79,7 @@ def plan(data: Data, estimators: dict[str, Any], request: Request) -> Plan:
         for ratio, size in points
         if request.socol_repeats
     }
-    return Plan(Job(data, splitter, estimators, scorers), tasks, neighbours)
+    return Plan(Job(data, classes, splitter, estimators, scorers), tasks, neighbours)
 
 
 def _takes_raw_columns(estimator: Any) -> bool:
