@@ -11,8 +11,8 @@ from sklearn.metrics import check_scoring
 from threadpoolctl import ThreadpoolController
 
 from lcwh.ingest.measuring.data import Data, rows_of
-from lcwh.ingest.measuring.learners import seeded
 from lcwh.ingest.measuring.ranked import RankedClassifier
+from lcwh.ingest.measuring.seeding import seeded
 from lcwh.ingest.measuring.splits import Splitter
 
 

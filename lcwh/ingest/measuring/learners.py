@@ -8,6 +8,7 @@ from typing import Any
 
 from lcwh.errors import LcwhError, unknown_name
 from lcwh.ingest.lcdb import LEARNERS
+from lcwh.ingest.measuring.seeding import seeded as seeded
 
 NEAREST_MEAN = "NearestMean"
 _SHORT_NAMES = {
@@ -62,12 +63,3 @@ def _parameters(arguments: str) -> dict[str, Any]:
     if not isinstance(call, ast.Call) or call.args:
         raise ValueError("its parameters need names")
     return {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
-
-
-def seeded(estimator: Any, seed: int) -> Any:
-    """A fresh copy. A random state that the user has fixed stays as it is."""
-    from sklearn.base import clone
-
-    copy = clone(estimator)
-    unset = [name for name, value in copy.get_params().items() if name.endswith("random_state") and value is None]
-    return copy.set_params(**dict.fromkeys(unset, seed))
