@@ -47,7 +47,7 @@ def _build(text: str) -> tuple[str, Any]:
     full, _, preset = _SHORT_NAMES.get(short or "", path).partition("(")
     module, _, class_name = full.rpartition(".")
     try:
-        estimator = getattr(import_module(module), class_name)(**_parameters(preset) | _parameters(arguments))
+        estimator = _maker(module, class_name)(**_parameters(preset) | _parameters(arguments))
         estimator.get_params()
         getattr(estimator, "_validate_params", dict)()
     except (ImportError, AttributeError, TypeError, ValueError, SyntaxError) as error:
@@ -55,6 +55,25 @@ def _build(text: str) -> tuple[str, Any]:
             f'Cannot make the learner "{text}": {str(error).rstrip(".")}. Write it like sklearn.svm.SVC(C=10).'
         ) from error
     return (short or class_name) + (f"({arguments}" if arguments.strip(") ") else ""), estimator
+
+
+def _maker(module: str, class_name: str) -> Any:
+    import sklearn
+
+    has_successor = tuple(map(int, re.findall(r"\d+", sklearn.__version__)[:2])) >= (1, 8)
+    if has_successor and (module, class_name) == ("sklearn.linear_model", "PassiveAggressiveClassifier"):
+        return _passive_aggressive
+    return getattr(import_module(module), class_name)
+
+
+def _passive_aggressive(C: float = 1.0, loss: str = "hinge", **shared: Any) -> Any:
+    """The equivalent that scikit-learn documents for the class, which it deprecates in 1.8 and drops in 1.10."""
+    from sklearn.linear_model import SGDClassifier
+
+    rates = {"hinge": "pa1", "squared_hinge": "pa2"}
+    if loss not in rates:
+        raise ValueError(f"its loss must be {' or '.join(rates)}")
+    return SGDClassifier(loss="hinge", penalty=None, learning_rate=rates[loss], eta0=C, **shared)
 
 
 def _parameters(arguments: str) -> dict[str, Any]:
