@@ -53,6 +53,7 @@ def _name_for(store: Store, given: str | None, planned: Plan, request: Request) 
         its = json.loads(source["settings"])
         return (
             (source["origin"], source["seed"]) == (origin, request.seed)
+            and its.get("learners") == ours["learners"]
             and all(set(its[name]) <= set(ours[name]) for name in ("sizes", "metrics"))
             and all(its[name] <= ours[name] for name in ("repeats", "socol_repeats"))
         )

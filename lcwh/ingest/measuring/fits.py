@@ -32,6 +32,8 @@ class Job:
     classes: list[Any]
     splitter: Splitter
     estimators: dict[str, Any]
+    # By learner. They are taken before training, which may change the globals that a learner uses.
+    identities: dict[str, str]
     scorers: dict[str, Any]
 
 

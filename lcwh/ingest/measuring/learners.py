@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
@@ -22,12 +23,19 @@ _SHORT_NAMES = {
 def named_estimators(learners: Any) -> dict[str, Any]:
     """From a name, an estimator, a list of either, or a mapping from names to either."""
     if isinstance(learners, Mapping):
-        return {str(name): _build(one)[1] if isinstance(one, str) else one for name, one in learners.items()}
-    listed = learners if isinstance(learners, list | tuple) else [learners]
-    pairs = [_build(one) if isinstance(one, str) else (_name_of(one), one) for one in listed]
-    if not pairs or len(dict(pairs)) < len(pairs):
-        raise LcwhError("Give at least one learner, and none twice. In Python, a dict can name each.")
+        pairs = [(str(name), _named(one)[1]) for name, one in learners.items()]
+    else:
+        pairs = [_named(one) for one in (learners if isinstance(learners, list | tuple) else [learners])]
+    if not pairs:
+        raise LcwhError("Give at least one learner.")
+    ((name, count),) = Counter(name for name, _ in pairs).most_common(1)
+    if count > 1:
+        raise LcwhError(f'{count} learners have the name "{name}". Give none twice. In Python, a dict can name each.')
     return dict(pairs)
+
+
+def _named(learner: Any) -> tuple[str, Any]:
+    return _build(learner) if isinstance(learner, str) else (_name_of(learner), learner)
 
 
 def _name_of(estimator: Any) -> str:

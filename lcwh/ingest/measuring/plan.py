@@ -11,6 +11,7 @@ from lcwh.errors import LcwhError
 from lcwh.ingest.imbalance import METRICS, Design, Study
 from lcwh.ingest.measuring.data import Data, with_preprocessing
 from lcwh.ingest.measuring.fits import Job, Task
+from lcwh.ingest.measuring.identity import identity_of
 from lcwh.ingest.measuring.scoring import scorer_for
 from lcwh.ingest.measuring.splits import Splitter
 
@@ -79,7 +80,15 @@ def plan(data: Data, estimators: dict[str, Any], request: Request) -> Plan:
         for ratio, size in points
         if request.socol_repeats
     }
-    return Plan(Job(data, classes, splitter, estimators, scorers), tasks, neighbours)
+    identities = {name: _identity(name, estimator) for name, estimator in estimators.items()}
+    return Plan(Job(data, classes, splitter, estimators, identities, scorers), tasks, neighbours)
+
+
+def _identity(name: str, estimator: Any) -> str:
+    try:
+        return identity_of(estimator)
+    except (AttributeError, RuntimeError, TypeError) as error:
+        raise LcwhError(f'Cannot copy the learner "{name}" for training: {error}') from error
 
 
 def _takes_raw_columns(estimator: Any) -> bool:

@@ -26,6 +26,7 @@ def origin_of(plan: Plan, request: Request) -> str:
 
 def settings_of(plan: Plan, request: Request) -> dict[str, Any]:
     return {
+        "learners": plan.job.identities,
         "sizes": sorted({task.size for task in plan.tasks}),
         "metrics": list(plan.job.scorers),
         "minority_ratios": sorted(map(float, request.minority_ratios)),
