@@ -57,7 +57,8 @@ def _build(text: str) -> tuple[str, Any]:
     try:
         estimator = _maker(module, class_name)(**_parameters(preset) | _parameters(arguments))
         estimator.get_params()
-        getattr(estimator, "_validate_params", dict)()
+        if hasattr(estimator, "_parameter_constraints"):
+            estimator._validate_params()
     except (ImportError, AttributeError, TypeError, ValueError, SyntaxError) as error:
         raise LcwhError(
             f'Cannot make the learner "{text}": {str(error).rstrip(".")}. Write it like sklearn.svm.SVC(C=10).'
