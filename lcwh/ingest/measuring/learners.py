@@ -43,7 +43,8 @@ def _name_of(estimator: Any) -> str:
         raise LcwhError(f"{estimator!r} is not a scikit-learn estimator. Give an instance, or a learner's name.")
     if steps := getattr(estimator, "steps", None):
         return " + ".join(_name_of(step) for _, step in steps if hasattr(step, "fit"))
-    return " ".join(repr(estimator).split()).removesuffix("()")
+    # A memory address would give the learner a new name in every process.
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", " ".join(repr(estimator).split())).removesuffix("()")
 
 
 def _build(text: str) -> tuple[str, Any]:
