@@ -12,6 +12,7 @@ import joblib
 from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice, progress
 from lcwh.ingest.measuring.fits import Job, Outcome, Task, run_task
+from lcwh.ingest.measuring.workers import in_workers
 
 Results = Generator[tuple[Task, Outcome], None, None]
 
@@ -53,10 +54,8 @@ def run_all(job: Job, tasks: list[Task], journal: Path, jobs: int, scheduler: st
 def _on_cores(job: Job, tasks: list[Task], jobs: int) -> Results:
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-    # Batches would hold finished fits back, to be lost in a kill.
-    parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, pre_dispatch="4 * n_jobs")
     try:
-        yield from parallel(joblib.delayed(run_task)(job, task) for task in tasks)
+        yield from in_workers((joblib.delayed(run_task)(job, task) for task in tasks), jobs)
     except TerminatedWorkerError as error:
         raise LcwhError(
             "A worker died, perhaps out of memory. Run the same command to resume, with fewer --jobs."

@@ -23,7 +23,9 @@ def scorer_for(name: str, n_classes: int) -> Any:
         "rmse": metrics.make_scorer(metrics.root_mean_squared_error),
         "error_rate": metrics.make_scorer(metrics.zero_one_loss),
         "auc": metrics.get_scorer("roc_auc" if n_classes == 2 else "roc_auc_ovr"),
-        "logloss": metrics.make_scorer(metrics.log_loss, response_method="predict_proba", labels=list(range(n_classes))),
+        "logloss": metrics.make_scorer(
+            metrics.log_loss, response_method="predict_proba", labels=list(range(n_classes))
+        ),
         **{
             short: metrics.make_scorer(getattr(metrics, f"{short}_score"), zero_division=0, average=average)
             for short in ("f1", "precision", "recall", "jaccard")
