@@ -56,11 +56,14 @@ def _quiet_cancellation() -> Iterator[None]:
     """joblib warns of cancelled tasks. Once the workers are killed, its manager thread also fails to look them up."""
     report = threading.excepthook
 
-    def report_others(failure: threading.ExceptHookArgs) -> None:
-        if (failure.exc_type, getattr(failure.thread, "name", None)) != (KeyError, "ExecutorManagerThread"):
+    def finish_or_report(failure: threading.ExceptHookArgs) -> None:
+        if failure.exc_type is KeyError and (finish := getattr(failure.thread, "join_executor_internals", None)):
+            # The step that the manager had left. Without it, a semaphore is reported as leaked.
+            finish()
+        else:
             report(failure)
 
-    threading.excepthook = report_others
+    threading.excepthook = finish_or_report
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="joblib")
