@@ -15,7 +15,8 @@ from duckdb import DuckDBPyConnection
 
 from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice, progress
-from lcwh.ingest.measuring.learners import NEAREST_MEAN, named_estimators, seeded
+from lcwh.ingest.measuring.learners import NEAREST_MEAN, named_estimators
+from lcwh.ingest.measuring.seeding import seeded
 from lcwh.ingest.source import Source, Staged, offer
 from lcwh.stats.batch import FloatArray, IntArray
 from lcwh.stats.nearest_mean import Gaussians, error_rates, expected_error_rates

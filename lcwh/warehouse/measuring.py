@@ -1,6 +1,7 @@
 """Training models for a warehouse, which stays unlocked until they are done."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from lcwh.errors import LcwhError
@@ -31,20 +32,21 @@ def measure(
         raise LcwhError("--jobs must be a number of cores, or -1 for all.")
     request, estimators = Request(**options), named_estimators(learners)
     planned = plan(data_from(features, labels, groups, ignore), estimators, request)
-    name = _name_for(store, source, planned, request)
+    with suppress(file.NoWarehouseError):
+        # A name that cannot be had is refused before any training.
+        _name_for(store, source, planned, request)
     tasks = dict.fromkeys(planned.tasks + [task for near in planned.neighbours.values() for task in near])
     outcomes = run_all(planned.job, list(tasks), store.path.with_name(f"{store.path.name}.fits"), jobs, scheduler)
-    store.load([measured_source(name, planned, request, outcomes)])
+    with store.writing():
+        name = _name_for(store, source, planned, request)
+        store.load([measured_source(name, planned, request, outcomes)])
     notice(f"The curves are in the source {name}.")
     return name
 
 
 def _name_for(store: Store, given: str | None, planned: Plan, request: Request) -> str:
     """A source that the user did not name is replaced only by a run that holds all of its fits."""
-    try:
-        held = {row["source"]: row for row in store.records("from sources")}
-    except file.NoWarehouseError:
-        held = {}
+    held = {row["source"]: row for row in store.records("from sources")}
     if given in held and held[given]["kind"] != "measured":
         raise LcwhError(f'The source "{given}" already holds {held[given]["origin"]}. Choose another --source.')
     origin, ours = origin_of(planned, request), settings_of(planned, request)

@@ -9,7 +9,6 @@ from typing import Any
 
 from lcwh.errors import LcwhError, unknown_name
 from lcwh.ingest.lcdb import LEARNERS
-from lcwh.ingest.measuring.seeding import seeded as seeded
 
 NEAREST_MEAN = "NearestMean"
 _SHORT_NAMES = {

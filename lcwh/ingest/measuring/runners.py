@@ -24,9 +24,10 @@ def run_all(job: Job, tasks: list[Task], journal: Path, jobs: int, scheduler: st
     keys = {task: json.dumps([marks[task.learner], *task[1:]]) for task in tasks}
     journal.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(journal, timeout=30, isolation_level=None)) as kept:
+        with closing(sqlite3.connect(journal, timeout=600, isolation_level=None)) as kept:
+            # Not a write-ahead log, which jobs can neither switch on at once nor share over a network.
             kept.executescript(
-                """pragma journal_mode = wal; pragma synchronous = normal;
+                """pragma synchronous = off;
                 create table if not exists fits (key text primary key, outcome text not null)"""
             )
             outcomes = {
