@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from lcwh import LcwhError
 from tests.support import reference
@@ -30,6 +31,33 @@ def test_closed_form_point_by_point(full):
     np.testing.assert_allclose(
         curves(full, "imbalance_exact")[RATES], reference("imbalance_expected.csv")[RATES], atol=1e-9
     )
+
+
+def rates_by_quadrature(n_majority, n_minority):
+    """Given the two sample means, the boundary is a line and each rate a normal tail.
+
+    The means' midpoint is Gaussian given their difference, which leaves an integral over that, in polar coordinates.
+    """
+    nodes, node_weights = np.polynomial.legendre.leggauss(200)
+    radius, angle = np.meshgrid(6 * (nodes + 1), np.pi * (nodes + 1))
+    variance, covariance = 1 / n_majority + 1 / n_minority, (1 / n_majority - 1 / n_minority) / 2
+    density = radius * np.exp(-(radius**2 - 4 * radius * np.cos(angle) + 4) / (2 * variance)) / (2 * np.pi * variance)
+    weights = 6 * np.pi * np.outer(node_weights, node_weights) * density
+    # The midpoint's position along the line from the minority's mean to the majority's.
+    cut = np.cos(angle) + covariance / variance * (radius - 2 * np.cos(angle))
+    spread = np.sqrt(1 + variance / 4 - covariance**2 / variance)
+    false_positives = (weights * ndtr((cut - 2 * np.cos(angle)) / spread)).sum()
+    false_negatives = (weights * ndtr(-cut / spread)).sum()
+    return 1 - (false_positives + false_negatives) / 2, false_positives, false_negatives
+
+
+def test_closed_form_equals_a_quadrature(warehouse):
+    warehouse.ingest("imbalance", repetitions=2, analyses=[])
+    exact = curves(warehouse, "imbalance_exact")
+    minorities = (exact["minority_ratio"] * exact["train_size"]).round()
+    expected = list(map(rates_by_quadrature, exact["train_size"] - minorities, minorities))
+    assert len(expected) == 45
+    np.testing.assert_allclose(exact[RATES], expected, atol=1e-9)
 
 
 def test_monte_carlo_agrees_within_its_standard_errors(full):

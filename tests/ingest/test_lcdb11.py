@@ -120,6 +120,27 @@ def test_72_datasets_take_the_cc18_ids_from_the_metadata_folder(load, path):
     assert {"SVC_linear", "DummyClassifier"} <= set(rows.learner)
 
 
+def test_the_metadata_folder_names_the_axes_by_the_list_of_matching_length(load, path, tmp_path):
+    metadata = tmp_path / "lists"
+    metadata.mkdir()
+    tables = {
+        "datasets_CC18_ids.csv": "index,datasets_CC18_ids\n0,70\n1,50\n",
+        "datasets_FULL_ids.csv": "index,datasets_FULL_ids\n0,10\n1,50\n2,70\n",
+        "learner_zoo.csv": "index,learner_full,learner\n0,SVC_poly,Poly\n1,sklearn.dummy.DummyClassifier,Dummy\n",
+        "learner_zoo_mixNB.csv": "index,learner_zoo_mixNB\n0,first\n1,second\n",
+    }
+    for name, text in tables.items():
+        (metadata / name).write_text(text, encoding="utf-8-sig")
+    for ids in (["70", "50"], ["10", "50", "70"]):
+        scores = scores_of((len(ids), 2, 1, 1, 2, 3, 1, 1))
+        rows = load(write(path, scores, lists={}), metadata=metadata)("from curves where is_primary")
+        assert {(row.dataset, row.learner): list(row.scores) for row in rows.itertuples()} == {
+            (dataset, learner): scores[i, j, 0, 0, :, 1, 0, 0].tolist()
+            for i, dataset in enumerate(ids)
+            for j, learner in enumerate(["SVC_poly", "DummyClassifier"])
+        }
+
+
 @pytest.mark.parametrize(
     ("contents", "message"),
     [
@@ -168,6 +189,26 @@ def test_a_bad_explorer_file_is_named(load, folder, text):
 def test_the_explorer_has_no_scaling_axis(folder):
     with pytest.raises(LcwhError, match="apply to HDF5"):
         lcdb11_source(folder, scaling="standard")
+
+
+def test_an_explorer_folder_keeps_datasets_learners_and_splits_apart(load, folder):
+    learners, splits = ["SVM_Linear", "Decision Tree"], ["train", "valid", "test"]
+    (folder / "meta.json").write_text(json.dumps({"learners": learners}))
+    expected = {}
+    # Without anchors, the sizes are LCDB 1.1's 137. A dataset's curves end where its rows do.
+    for dataset, n_sizes in {"61": 3, "1000": 5}.items():
+        table = np.full((2, 2, 137, 3), None)
+        table[:, :, :n_sizes] = scores_of((2, 2, n_sizes, 3))
+        (folder / "er" / f"{dataset}.json").write_text(json.dumps(table.tolist()))
+        for i, j in np.ndindex(2, 3):
+            expected[dataset, learners[i], splits[j]] = list(
+                zip([16, 18, 20, 21, 23][:n_sizes], table[i, 0, :n_sizes, j], strict=True)
+            )
+    rows = load(folder)("from curves")
+    assert {
+        (row.dataset, row.learner, row.split): list(zip(row.sizes, row.scores, strict=True))
+        for row in rows.itertuples()
+    } == expected
 
 
 def test_the_real_explorer_sample_loads(load):

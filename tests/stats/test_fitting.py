@@ -1,7 +1,10 @@
 import tracemalloc
+import warnings
+from contextlib import suppress
 
 import numpy as np
 import pytest
+from scipy.optimize import curve_fit
 
 from lcwh import Warehouse
 from lcwh.stats import fitting
@@ -32,6 +35,20 @@ TRUTHS = [
     ("mmf4", (0.3, 100, 0.9, 1.1)),
     ("mmf4", (1.2, -2, 0.9, 0.5)),
 ]
+# The formulas as the literature gives them, and starts for the last score `y` and a size `n`.
+RIVALS = {
+    "pow2": (lambda x, a, b: -a / x**b, lambda y, n: (-y, -1 / n)),
+    "exp2": (lambda x, a, b: a / np.exp(b * x), lambda y, n: (y, -0.01 / n)),
+    "pow3": (lambda x, a, b, c: a - b / x**c, lambda y, n: (y, n**0.5 / 10, 0.5)),
+    "exp3": (lambda x, a, b, c: c + a / np.exp(b * x), lambda y, n: (-0.2, 1 / n, y)),
+    "vap3": (lambda x, a, b, c: np.exp(a + b / x) * x**c, lambda y, n: (np.log(y), -n / 100, 0)),
+    "logpower3": (lambda x, a, b, c: a / (1 + np.exp(c * (np.log(x) - b))), lambda y, n: (y, np.log(n / 10), -1)),
+    "logistic": (lambda x, a, b, c: a / (1 + np.exp(b * (c - x))), lambda y, n: (y, 1 / n, 0)),
+    "pow4": (lambda x, a, b, c, d: a - b / (d + x) ** c, lambda y, n: (y, 1, 0.5, n)),
+    "exp4": (lambda x, a, b, c, d: c - np.exp(b - a * x**d), lambda y, n: (n**-0.5, -1, y, 0.5)),
+    "wbl4": (lambda x, a, b, c, d: c - b / np.exp(a * x**d), lambda y, n: (n**-0.5, 0.3, y, 0.5)),
+    "mmf4": (lambda x, a, b, c, d: c + (a - c) * b / (b + x**d), lambda y, n: (y / 2, n, y, 1)),
+}
 
 
 def parameters_of(name, fitted):
@@ -111,6 +128,29 @@ def test_the_true_family_ranks_first_and_short_curves_say_so(tmp_path):
         for rank in ("fit_rank", "extrapolation_rank"):
             best = warehouse.query(f"from {view} where {rank} = 1")["family"]
             assert {"exp3", "expd3", "exp4", "wbl4"} >= set(best) != set()
+
+
+def least_error_of_curve_fit(formula, start_at, sizes, scores):
+    errors = []
+    for size in np.geomspace(sizes[0], sizes[-1], 3):
+        with warnings.catch_warnings(action="ignore"), suppress(RuntimeError):
+            parameters, _ = curve_fit(formula, sizes, scores, start_at(scores[-1], size), ftol=1e-4, maxfev=1000)
+            errors.append(((formula(sizes, *parameters) - scores) ** 2).sum())
+    return np.nanmin([np.inf, *errors])
+
+
+@pytest.mark.parametrize("name", RIVALS)
+def test_lcdb_fits_are_as_good_as_curve_fit_from_several_starts(full, name):
+    fits = full.query(
+        f"""select sizes, scores, sse from fitted_parameters inner join curves using (curve_id)
+        where curves.source = 'lcdb' and curves.is_primary and curves.n_points >= 8 and family = '{name}'
+        order by md5(curves.dataset || curves.learner) limit 40"""
+    )
+    formula, start_at = RIVALS[name]
+    theirs = np.array([least_error_of_curve_fit(formula, start_at, fit.sizes, fit.scores) for fit in fits.itertuples()])
+    # Were curve_fit to fail everywhere, any fit would beat it.
+    assert (theirs <= 2 * fits["sse"]).mean() >= 0.5
+    assert (fits["sse"] <= 1.01 * theirs + 1e-18).mean() >= 0.95
 
 
 def test_fits_come_within_a_percent_of_the_best_known(full):

@@ -17,9 +17,9 @@ point = st.tuples(st.integers(1, 400), st.integers(-64, 64).map(lambda n: n / 64
 curve_lists = st.lists(st.lists(point, min_size=3, max_size=20), min_size=1, max_size=5)
 
 
-def slow_heuristic(_, scores, by_deviation=False, as_published=False):
+def slow_heuristic(_, scores, by_deviation=False, as_published=False, factor=0.8):
     steps = [after - before for before, after in pairwise(scores)]
-    threshold = 0.8 * (statistics.stdev(steps) if by_deviation else sum(map(abs, steps)) / len(scores))
+    threshold = factor * (statistics.stdev(steps) if by_deviation else sum(map(abs, steps)) / len(scores))
     runs = groupby(steps[:-1] if as_published else steps, key=lambda step: step < 0)
     depths = [-sum(run) for is_falling, run in runs if is_falling]
     drops = [depth for depth in depths if depth >= threshold]
@@ -65,3 +65,19 @@ def test_kernel_equals_its_reference(name, curves):
     owners = np.repeat(np.arange(len(curves)), [len(curve) for curve in curves])
     for rows, batch in RaggedCurves(np.concatenate(sizes), np.concatenate(scores), owners, len(curves)).batches():
         np.testing.assert_allclose(np.transpose(list(fast(batch))), [slow(sizes[i], scores[i]) for i in rows])
+
+
+def test_the_default_rule_equals_its_reference_on_lcdb(full):
+    curves = full.query(
+        """select scores, higher_is_better, is_non_monotone::int, occurrences, significance
+        from curve_monotonicity inner join curves using (curve_id)
+        where curves.source = 'lcdb' and curves.split = 'valid' and curves.metric in ('accuracy', 'logloss')
+            and curves.n_points >= 3"""
+    )
+    assert len(curves) > 8000
+    for scores, higher_is_better, *found in curves.itertuples(index=False):
+        # Rounding stands in for the rule's guard against round-off in the means.
+        rounded = [float(f"{score if higher_is_better else -score:.12g}") for score in scores]
+        # A fall that ties with the threshold may land on either side of it.
+        most, least = (np.array(slow_heuristic(None, rounded, factor=0.8 + nudge), float) for nudge in (-1e-7, 1e-7))
+        assert np.allclose(found, np.clip(found, least, most), rtol=0, atol=1e-6), scores

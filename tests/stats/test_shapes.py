@@ -56,6 +56,22 @@ def test_lcdb_totals(full):
     assert curves[VERDICTS].sum().tolist() == [310, 360, 278, 348, 87, 485]
 
 
+def test_lcdb_shapes_equal_a_search_of_every_candidate(full):
+    curves = full.query(
+        """select curve_shapes.*, sizes, all_scores
+        from curve_shapes
+        inner join (
+            select curve_id, list(distinct train_size order by train_size) as sizes,
+                list(score order by train_size, repeat) as all_scores
+            from observations where source = 'lcdb' and is_primary and dataset::int < 30 group by curve_id
+            having count(distinct repeat) = 25 and count(*) = 25 * len(sizes) and len(sizes) >= 3
+        ) using (curve_id)"""
+    )
+    expected = [slow_shapes(row.sizes, -np.reshape(row.all_scores, (-1, 25))) for row in curves.itertuples()]
+    assert np.any(expected, axis=0).all()
+    assert curves[VERDICTS[1:]].to_numpy().tolist() == expected
+
+
 def test_lcdb_curve_by_curve(full):
     expected = reference("lcdb_shapes.csv")
     ours = expected[["dataset", "learner"]].merge(full.query("from curve_shapes"), how="left")
