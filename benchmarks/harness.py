@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from lcwh.report.tables import text_table
+from lcwh.text import text_table
 
 BASELINES = Path(__file__).parent / "baselines"
 

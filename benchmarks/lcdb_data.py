@@ -9,6 +9,8 @@ import numpy as np
 from lcwh import Warehouse, sql
 from lcwh.stats.batch import RaggedCurves
 
+DEVELOPMENT_FOLDS = (0, 1)
+
 
 def lcdb():
     """A warehouse with LCDB, kept between runs."""
@@ -25,6 +27,20 @@ def fold_of(dataset, n_folds):
 def is_held_out(dataset):
     """The datasets that the forecaster never trains on: a quarter, and those of the LCDB 1.1 sample."""
     return fold_of(dataset, 4) == 0 or str(dataset) in ("3", "61", "1590")
+
+
+def is_held_out_of_lcdb11(dataset):
+    """A further eighth, since the files of LCDB 1.1 that are at hand may hold none of the quarter."""
+    return is_held_out(dataset) or fold_of(f"lcdb11 {dataset}", 8) == 0
+
+
+def training_fold(dataset):
+    return fold_of(f"member {dataset}", 8)
+
+
+def is_for_development(dataset):
+    """Designs are chosen on these, with networks that were trained without them."""
+    return training_fold(dataset) in DEVELOPMENT_FOLDS and not is_held_out_of_lcdb11(dataset)
 
 
 def ragged(curves, column="scores"):

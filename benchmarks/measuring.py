@@ -34,7 +34,7 @@ def imbalance(folder):
         warehouse.measure(
             images, digits % 2, LEARNERS, minority_ratios=ratios, sizes=sizes, repeats=20, source="digits"
         )
-        rows = warehouse.records(
+        rows = warehouse._store.records(
             """pivot (from imbalance_curves where train_size = 400 and source != 'imbalance_exact') on minority_ratio
             using first(printf('%.2f (%.2f / %.2f)', accuracy, false_positive_rate, false_negative_rate))
             group by source, learner order by source desc, learner"""
@@ -54,7 +54,7 @@ def socol(folder):
                 )
                 seconds.append(time.perf_counter() - start)
             print(f"{dataset}: {seconds[0]:.1f} s for the curves, {seconds[1]:.1f} s more for the slopes")
-        rows = warehouse.records(
+        rows = warehouse._store.records(
             """select dataset, learner, is_non_monotone, has_dip, is_non_monotone_lcdb11, is_non_monotone_socol
             from curve_verdicts where is_primary order by all"""
         )

@@ -1,8 +1,8 @@
 """The Python interface."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from lcwh.errors import LcwhError
 from lcwh.warehouse.store import Loaded, PathLike, Store
@@ -11,101 +11,489 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from lcwh.report.comparison import Reproduction
-    from lcwh.report.diagnosis import Diagnosis
+    from lcwh.diagnosis.diagnosis import Diagnosis
+    from lcwh.ingest.source import Source
+    from lcwh.studies.comparison import Reproduction
+
+Names: TypeAlias = str | Sequence[str]
+Horizons: TypeAlias = float | str | Sequence[float | str]
+Choice: TypeAlias = str | int | Iterable[str | int] | None
 
 
-class Warehouse(Store):
-    """A warehouse at `path`, else at `$LCWH_DB`, else at `./lcwh.duckdb`."""
+class Warehouse:
+    """A warehouse file, which is held only while a method runs. Threads can share one.
+
+    Parameters
+    ----------
+    path : str or path, optional
+        The file. The default is ``$LCWH_DB``, else ``./lcwh.duckdb``. The first load creates it.
+    """
+
+    def __init__(self, path: PathLike | None = None) -> None:
+        self._store = Store(path)
+
+    @property
+    def path(self) -> Path:
+        """The warehouse's file."""
+        return self._store.path
+
+    def __repr__(self) -> str:
+        return f"Warehouse({str(self.path)!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Forget the temporary tables and settings of earlier queries, and free their memory."""
+        self._store.close()
 
     def ingest(
         self,
-        *inputs: Any,
+        *inputs: object,
         source: str | None = None,
         analyses: str | Iterable[str] | None = None,
         all_curves: bool = False,
         force: bool = False,
-        **options: Any,
+        append: bool = False,
+        size: str | None = None,
+        score: Names | None = None,
+        repeat: Names | None = None,
+        learner: Names | None = None,
+        dataset: str | None = None,
+        higher_is_better: bool | None = None,
+        ratios: Sequence[float] | None = None,
+        sizes: Sequence[int] | None = None,
+        repetitions: int | None = None,
+        seed: int | None = None,
+        learners: object = None,
+        dimension: int | None = None,
+        separation: float | None = None,
+        scaling: Literal["none", "minmax", "standard"] | None = None,
+        leakage: bool | None = None,
+        metadata: PathLike | None = None,
     ) -> list[Loaded]:
-        """Load and analyse "lcdb", "imbalance" or files; with no input, LCDB and the imbalance study.
+        """Load and analyse curves, in one transaction.
 
-        `options` are those of `lcwh ingest`, with underscores.
+        Parameters
+        ----------
+        *inputs
+            ``"lcdb"``, ``"imbalance"``, ``"lcdb11"`` and its path, or any number of files, folders, patterns, data
+            frames and results of scikit-learn's ``learning_curve``. With none, LCDB and the imbalance study.
+        source : str, optional
+            The name to load them under. The default for a file is its stem.
+        analyses : str or list of str, optional
+            Only these analyses.
+        all_curves : bool
+            Analyse all of LCDB's curves, not just the primary ones.
+        force : bool
+            Reload an unchanged input, or replace a source of another origin.
+        append : bool
+            Files: add to the source, as if all were loaded together.
+        size : str, optional
+            Files: the column of training sizes, by name or position.
+        score : str or list of str, optional
+            Files: the columns of scores.
+        repeat : str or list of str, optional
+            Files: the columns of seeds or folds, or ``"row"`` to make every row a repeat.
+        learner : str, optional
+            Files: the column that names the learner.
+        dataset : str, optional
+            Files: the column that names the dataset.
+        higher_is_better : bool, optional
+            Files: the direction of the scores.
+        ratios : list of float, optional
+            Imbalance: the minority ratios. The default is 0.1 to 0.5.
+        sizes : list of int, optional
+            Imbalance: the training sizes. The default is 10 to 100.
+        repetitions : int, optional
+            Imbalance: the number of repetitions. The default is 1,000.
+        seed : int, optional
+            Imbalance: the random seed. The default is 0.
+        learners : optional
+            Imbalance: classifiers, as `measure` takes them. The default is nearest mean.
+        dimension : int, optional
+            Imbalance: the number of features. The default is 2.
+        separation : float, optional
+            Imbalance: the distance between the class centres. The default is 2.
+        scaling : {"none", "minmax", "standard"}, optional
+            LCDB 1.1: the scaling of the features. The default is none.
+        leakage : bool, optional
+            LCDB 1.1: take the variant that was preprocessed on all data.
+        metadata : str or path, optional
+            LCDB 1.1: the folder with the lists of ids and learners.
+
+        Returns
+        -------
+        list of Loaded
+            Each source's name, what was done with it, and its counts.
         """
-        from lcwh.ingest.choice import sources_for
+        options = _stated(locals(), but=("self", "inputs", "source", "analyses", "all_curves", "force", "append"))
+        sources = _sources(inputs, source, options | ({"append": True} if append else {}))
+        return self._store.load(sources, analyses, all_curves, force)
 
-        return self.load(sources_for(inputs, source, options), analyses, all_curves, force)
+    def measure(
+        self,
+        X: object,
+        y: object,
+        estimators: object,
+        *,
+        sizes: Sequence[float] | None = None,
+        repeats: int = 10,
+        metrics: Names = (),
+        groups: object = None,
+        ignore: Names = (),
+        minority_ratios: Sequence[float] = (),
+        socol_repeats: int = 0,
+        seed: int = 0,
+        source: str | None = None,
+        jobs: int = -1,
+        scheduler: str | None = None,
+        target: float | None = None,
+        at: Horizons = (),
+    ) -> "Diagnosis":
+        """Train estimators on growing subsets, store the curves and diagnose them. The same call resumes a run.
 
-    def measure(self, X: Any, y: Any, estimators: Any, **options: Any) -> "Diagnosis":
-        """Train estimators on growing subsets, store the curves and diagnose them.
+        Parameters
+        ----------
+        X : array, data frame, path or str
+            The features, a table file, or the name of one of scikit-learn's bundled datasets.
+        y : array, str or None
+            The labels, or their column. A bundled dataset needs none.
+        estimators : estimator, str, list or dict
+            scikit-learn estimators or learners' names. A dict names each.
+        sizes : list of numbers, optional
+            Training sizes, as counts or as fractions. The default is two to a doubling.
+        repeats : int
+            The number of random splits.
+        metrics : str or list of str
+            The first is the primary one. The default is accuracy or R².
+        groups : array or str, optional
+            Each row's group, or their column. A group is held out whole.
+        ignore : str or list of str
+            Columns that are no features.
+        minority_ratios : list of float
+            Train at these class ratios, and test on balanced data.
+        socol_repeats : int
+            The number of seeds for Socol's slope method, which 0 leaves out.
+        seed : int
+            The random seed.
+        source : str, optional
+            The name to load the curves under. The default is the data's name.
+        jobs : int
+            The number of cores, or -1 for all.
+        scheduler : str, optional
+            The address of a Dask cluster to train on instead.
+        target, at
+            As in `diagnose`.
 
-        `X` may also be a file or a bundled dataset's name, and `y` and `groups` the names of columns. The options
-        are sizes, repeats, metrics, groups, ignore, minority_ratios, socol_repeats, seed, source, jobs and scheduler.
+        Returns
+        -------
+        Diagnosis
         """
-        from lcwh.report.diagnosis import diagnose_sources
-        from lcwh.warehouse.measuring import measure
+        from lcwh.diagnosis.diagnosis import diagnose_sources
+        from lcwh.diagnosis.questions import Questions
+        from lcwh.measure.data import data_from
+        from lcwh.measure.plan import Request
+        from lcwh.measure.storing import measure
 
-        return diagnose_sources(self, [measure(self, X, y, estimators, **options)])
+        questions = Questions.of(target, at)
+        request = Request(sizes, repeats, metrics, seed, minority_ratios, socol_repeats)
+        name = measure(self._store, data_from(X, y, groups, ignore), estimators, request, source, jobs, scheduler)
+        return diagnose_sources(self._store, [name], questions)
 
-    def query(self, sql: str) -> "pd.DataFrame":
-        """Run read-only SQL, with lcwh's functions."""
+    def analyze(
+        self,
+        source: str | Iterable[str] | None = None,
+        *,
+        analyses: str | Iterable[str] | None = None,
+        all_curves: bool = False,
+        threshold_factor: float = 0.8,
+        threshold_rule: Literal["mean", "std"] = "mean",
+        plateau_threshold: float | None = None,
+    ) -> list[str]:
+        """Recompute results with other settings.
+
+        Parameters
+        ----------
+        source : str or list of str, optional
+            Only these sources.
+        analyses : str or list of str, optional
+            Only these analyses.
+        all_curves : bool
+            Analyse all of LCDB's curves. An analysis that covered all of a source's curves goes on doing so.
+        threshold_factor : float
+            A drop counts from this many typical steps.
+        threshold_rule : {"mean", "std"}
+            A typical step is the steps' mean size, or their standard deviation.
+        plateau_threshold : float, optional
+            Find plateaus by this change per sample, in place of the negligible gain.
+
+        Returns
+        -------
+        list of str
+            The names of the sources.
+        """
+        from lcwh.warehouse.analysis import Settings
+
+        settings = Settings(threshold_factor, threshold_rule, plateau_threshold)
+        return self._store.analyze(source, analyses, all_curves, settings)
+
+    def remove(self, source: str) -> None:
+        """Delete a source with its results.
+
+        Parameters
+        ----------
+        source : str
+            Its name.
+        """
+        self._store.remove(source)
+
+    def diagnose(
+        self, source: str | Iterable[str] | None = None, *, target: float | None = None, at: Horizons = ()
+    ) -> "Diagnosis":
+        """Say whether more data would help, from the stored results.
+
+        Parameters
+        ----------
+        source : str or list of str, optional
+            Only these sources.
+        target, at
+            As in `lcwh.diagnose`.
+
+        Returns
+        -------
+        Diagnosis
+        """
+        from lcwh.diagnosis.diagnosis import diagnose_sources
+        from lcwh.diagnosis.questions import Questions
+
+        return diagnose_sources(self._store, source, Questions.of(target, at))
+
+    def query(self, sql: str, params: Mapping[str, object] | Sequence[object] | None = None) -> "pd.DataFrame":
+        """Run read-only SQL, with lcwh's functions.
+
+        Parameters
+        ----------
+        sql : str
+            One or more statements.
+        params : dict or list, optional
+            Values for ``$name`` or for ``?``. A data frame in a dict is a table of that name during this call.
+
+        Returns
+        -------
+        DataFrame
+            The result of the last statement.
+        """
         import pandas as pd
 
-        with self.relation(sql) as rows:
+        with self._store.relation(sql, params) as rows:
             return pd.DataFrame() if rows is None else rows.df()
 
     def status(self) -> "pd.DataFrame":
-        """One row per source: its counts, analyses and origin."""
-        from lcwh.report.overview import STATUS
+        """List the sources.
+
+        Returns
+        -------
+        DataFrame
+            One row per source: its counts, analyses and origin.
+        """
+        from lcwh.warehouse.overview import STATUS
 
         return self._own_frame(STATUS)
 
     def schema(self, name: str | None = None) -> "pd.DataFrame":
-        """The relations or, given a relation's name, its columns."""
-        from lcwh.report.overview import schema_query
+        """List the relations, or one relation's columns.
+
+        Parameters
+        ----------
+        name : str, optional
+            The relation.
+
+        Returns
+        -------
+        DataFrame
+            Each with its description.
+        """
+        from lcwh.warehouse.overview import schema_query
 
         return self._own_frame(schema_query(name))
 
     def _own_frame(self, sql: str) -> "pd.DataFrame":
-        with self.reading() as engine:
+        with self._store.reading() as engine:
             return engine.run(sql).df()
 
-    def reproduce(self, study: str, out: PathLike | None = None) -> "Reproduction":
-        """The published figures of "gafton2024" or "feng2024" beside ours. Its plots go into the folder `out`."""
-        from lcwh.report.studies import reproduce
+    def export(self, *names: str, out: PathLike, format: Literal["csv", "parquet"] = "csv") -> list[Path]:
+        """Write relations as files, in a stable row order.
 
-        result = reproduce(self, study)
-        if out is not None:
-            from lcwh.report.figures import study_figures
+        Parameters
+        ----------
+        *names : str
+            The relations. With none, every summary.
+        out : str or path
+            The folder to write into.
+        format : {"csv", "parquet"}
+            The files' format.
 
-            study_figures(self, study, Path(out))
-        return result
+        Returns
+        -------
+        list of Path
+            The files.
+        """
+        return self._store.export(names, Path(out), format)
 
-    def plot(self, out: PathLike | None = None, **filters: Any) -> "Axes":
-        """Draw the curves chosen by source, dataset, learner, metric, split or where, on `ax` if it is given."""
-        from lcwh.report.plots import plot
+    def reproduce(self, study: Literal["gafton2024", "feng2024"], out: PathLike | None = None) -> "Reproduction":
+        """Set a study's published figures beside ours.
 
-        return plot(self, None if out is None else Path(out), **filters)
+        Parameters
+        ----------
+        study : {"gafton2024", "feng2024"}
+            The study.
+        out : str or path, optional
+            A folder to draw its figures into.
+
+        Returns
+        -------
+        Reproduction
+            It prints as a table.
+        """
+        from lcwh.studies import reproduce
+
+        return reproduce(self._store, study, None if out is None else Path(out))
+
+    def plot(
+        self,
+        out: PathLike | None = None,
+        *,
+        source: Choice = None,
+        dataset: Choice = None,
+        learner: Choice = None,
+        metric: Choice = None,
+        split: Choice = None,
+        where: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw curves with their dips, plateaus, fits and forecasts.
+
+        Parameters
+        ----------
+        out : str or path, optional
+            A .png, .svg or .pdf file to write.
+        source, dataset, learner : str or list, optional
+            Only these. A dataset goes by its id or its name.
+        metric, split : str or list, optional
+            These in place of the primary ones.
+        where : str, optional
+            A SQL condition on ``curves``, ``curve_verdicts`` or ``plateau_points``.
+        ax : Axes, optional
+            Matplotlib axes to draw on.
+
+        Returns
+        -------
+        Axes
+            The first panel, which shows in a notebook. The others are in its ``figure.axes``.
+        """
+        from lcwh.plotting.plots import plot_chosen
+
+        filters = {"source": source, "dataset": dataset, "learner": learner, "metric": metric, "split": split}
+        return plot_chosen(self._store, filters, where, out, ax)
 
     def report(self, out: PathLike, source: str | Iterable[str] | None = None) -> Path:
-        """Write one self-contained HTML page."""
-        from lcwh.report.page import write_report
+        """Write one self-contained HTML page.
 
-        return write_report(self, Path(out), self.source_names(source))
+        Parameters
+        ----------
+        out : str or path
+            The file.
+        source : str or list of str, optional
+            Only these sources.
+
+        Returns
+        -------
+        Path
+            The file.
+        """
+        from lcwh.report import write_report
+
+        return write_report(self._store, Path(out), self._store.source_names(source))
 
 
-def diagnose(*inputs: Any, target: float | None = None, plot: PathLike | None = None, **options: Any) -> "Diagnosis":
-    """Say whether more data would help, for whatever `Warehouse.ingest` reads and with its options.
+def diagnose(
+    *inputs: object,
+    target: float | None = None,
+    at: Horizons = (),
+    plot: PathLike | None = None,
+    source: str | None = None,
+    all_curves: bool = False,
+    size: str | None = None,
+    score: Names | None = None,
+    repeat: Names | None = None,
+    learner: Names | None = None,
+    dataset: str | None = None,
+    higher_is_better: bool | None = None,
+    ratios: Sequence[float] | None = None,
+    sizes: Sequence[int] | None = None,
+    repetitions: int | None = None,
+    seed: int | None = None,
+    learners: object = None,
+    dimension: int | None = None,
+    separation: float | None = None,
+    scaling: Literal["none", "minmax", "standard"] | None = None,
+    leakage: bool | None = None,
+    metadata: PathLike | None = None,
+) -> "Diagnosis":
+    """Say whether more data would help. No warehouse is read or written.
 
-    `target` is a score of the primary metric, and `plot` a file to draw the curves in. No warehouse is read
-    or written.
+    Parameters
+    ----------
+    *inputs
+        Files, folders, data frames, the result of scikit-learn's ``learning_curve``, or whatever else
+        `Warehouse.ingest` reads.
+    target : float, optional
+        A score of the primary metric, on the input's sign and scale. The answer gives the size that reaches it.
+    at : number, str or list, optional
+        Further sizes to forecast: ``50000``, or ``"5x"`` for five times the largest.
+    plot : str or path, optional
+        A .png, .svg or .pdf file to draw the primary curves in.
+    source, all_curves, size, score, repeat, learner, dataset, higher_is_better
+        As in `Warehouse.ingest`.
+    ratios, sizes, repetitions, seed, learners, dimension, separation, scaling, leakage, metadata
+        As in `Warehouse.ingest`, for the imbalance study and LCDB 1.1.
+
+    Returns
+    -------
+    Diagnosis
+        It prints as words. Its ``curves`` and ``findings`` have the numbers.
     """
-    from lcwh.report.diagnosis import ANALYSES, check_target, diagnose_sources
+    options = _stated(locals(), but=("inputs", "target", "at", "plot", "source", "all_curves"))
+    from lcwh.diagnosis.diagnosis import diagnose_sources
+    from lcwh.diagnosis.questions import Questions
+    from lcwh.warehouse.analysis import ANALYSES
 
     if not inputs:
         raise LcwhError("Give diagnose a file, a data frame or the result of scikit-learn's learning_curve.")
-    check_target(target)
-    with Warehouse.in_memory() as warehouse:
-        loaded = warehouse.ingest(*inputs, analyses=ANALYSES if plot is None else None, **options)
-        if plot is not None:
-            warehouse.plot(plot)
-        return diagnose_sources(warehouse, [result.source for result in loaded], target)
+    questions = Questions.of(target, at)
+    # No sentence needs these two, and a plot needs only the fits.
+    unneeded = {"shapes"} if plot else {"shapes", "fits"}
+    with Store.in_memory() as store:
+        store.load(_sources(inputs, source, options), ANALYSES.keys() - unneeded, all_curves)
+        diagnosis = diagnose_sources(store, None, questions)
+    if plot is not None:
+        diagnosis.plot(plot)
+    return diagnosis
+
+
+def _stated(arguments: dict[str, Any], but: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name not in but and value is not None}
+
+
+def _sources(inputs: Sequence[object], name: str | None, options: dict[str, Any]) -> "list[Source]":
+    from lcwh.ingest.choice import is_imbalance_study, sources_for
+
+    if is_imbalance_study(inputs) and {"learner", "learners"} & options.keys():
+        from lcwh.measure.learners import classifier_makers
+
+        options["learners"] = classifier_makers(options.pop("learner" if "learner" in options else "learners"))
+    return sources_for(inputs, name, options)

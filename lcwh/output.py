@@ -20,7 +20,7 @@ _OPENINGS = {
 
 
 @contextmanager
-def replacing(targets: Sequence[Path], protected: Sequence[Path]) -> Iterator[list[Path]]:
+def replacing(targets: Sequence[Path], protected: Sequence[Path] = ()) -> Iterator[list[Path]]:
     """Yield a draft path for each target of one folder. The drafts take their places once all are written."""
     for target in targets:
         if target.is_dir():

@@ -18,9 +18,9 @@ from lcwh.version import __version__
     commands=[*loading.COMMANDS, measuring.measure, *reading.COMMANDS, *diagnosing.COMMANDS, plotting.plot],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.option("--db", metavar="PATH", help="The warehouse. [default: $LCWH_DB, else ./lcwh.duckdb]")
+@click.option("--db", "path", metavar="PATH", help="The warehouse. [default: $LCWH_DB, else ./lcwh.duckdb]")
 @click.version_option(__version__, prog_name="lcwh")
-def main(db: str | None) -> None:
+def main(path: str | None) -> None:
     """A learning-curve warehouse. Start with `lcwh ingest`."""
     # Names can be in any script, whatever the locale of a pipe.
     if isinstance(sys.stdout, io.TextIOWrapper):

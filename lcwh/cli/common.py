@@ -1,14 +1,42 @@
 """What the commands share."""
 
+import signal
 from collections.abc import Callable
+from dataclasses import Field, fields
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from lcwh.errors import LcwhError
+from lcwh.ingest.files.options import Options
+from lcwh.spelling import Spelling, spelled
 
 if TYPE_CHECKING:
     from lcwh.api import Warehouse
+    from lcwh.warehouse.store import Store
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+class Flags(Spelling):
+    """Each option's parameter has the name of its argument in Python."""
+
+    def __init__(self, group: click.Group) -> None:
+        self._parameters = [one for command in [group, *group.commands.values()] for one in command.params]
+
+    def argument(self, name: str, value: object) -> str:
+        option = next((one for one in self._parameters if one.name == name and isinstance(one, click.Option)), None)
+        flags = (option.secondary_opts if value is False else option.opts) if option else [_flag(name)]
+        return flags[0] if value is None or isinstance(value, bool) else f"{flags[0]} {value}"
+
+    def command(self, name: str, *inputs: str) -> str:
+        return f"`{' '.join(['lcwh', name, *inputs])}`"
+
+    def all_findings(self) -> str:
+        is_diagnose = click.get_current_context().info_name == "diagnose"
+        return "--format json" if is_diagnose else "`lcwh diagnose --source NAME --format json`"
 
 
 class Commands(click.Group):
@@ -21,7 +49,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with spelled(Flags(self)):
+                return super().invoke(ctx)
         except LcwhError as error:
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:
@@ -30,6 +59,8 @@ class Commands(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}.") from None
         except KeyboardInterrupt:
+            # A second Ctrl-C would break into the clean-up.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
 
@@ -38,7 +69,15 @@ def warehouse() -> "Warehouse":
     from lcwh.api import Warehouse
 
     context = click.get_current_context()
-    return context.with_resource(Warehouse(context.find_root().params["db"]))
+    return context.with_resource(Warehouse(context.find_root().params["path"]))
+
+
+def store() -> "Store":
+    """For what only a terminal shows."""
+    from lcwh.warehouse.store import Store
+
+    context = click.get_current_context()
+    return context.with_resource(Store(context.find_root().params["path"]))
 
 
 def numbers(_: click.Context, __: click.Parameter, text: str | None) -> list[float] | None:
@@ -63,11 +102,19 @@ def with_options(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return decorate
 
 
-READING_OPTIONS = with_options(
-    click.option("--size", metavar="COLUMN", help="files: the training size, by name or position."),
-    click.option("--score", multiple=True, metavar="COLUMN", help="files: a column of scores. Can be repeated."),
-    click.option("--repeat", multiple=True, metavar="COLUMN", help="files: the seed or fold, or `row` for every row."),
-    click.option("--learner", multiple=True, metavar="NAME", help="files: the learner's column. imbalance: a learner."),
-    click.option("--dataset", metavar="COLUMN", help="files: the column that names the dataset."),
-    click.option("--higher-is-better/--lower-is-better", default=None, help="files: the scores' direction."),
+def _reading_option(option: Field[Any]) -> Callable[[Any], Any]:
+    described = option.metadata
+    if "opposite" in described:
+        flags = f"{_flag(option.name)}/{_flag(described['opposite'])}"
+        return click.option(flags, default=None, help=f"files: {described['help']}")
+    is_multiple = option.default == ()
+    return click.option(
+        _flag(option.name), multiple=is_multiple, metavar=described["metavar"], help=f"files: {described['help']}"
+    )
+
+
+READING_OPTIONS = with_options(*map(_reading_option, fields(Options)))
+QUESTION_OPTIONS = with_options(
+    click.option("--target", type=float, metavar="SCORE", help="Also find the size that reaches this primary score."),
+    click.option("--at", multiple=True, metavar="SIZE", help="Also forecast at 5x or at 50000. Can be repeated."),
 )

@@ -4,27 +4,46 @@ from typing import Any
 
 import click
 
-from lcwh.cli.common import READING_OPTIONS, given
+from lcwh.cli.common import QUESTION_OPTIONS, READING_OPTIONS, given, warehouse
 from lcwh.feedback import notice
+from lcwh.spelling import argument
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option("--target", type=float, metavar="SCORE", help="Also find the size that reaches this primary score.")
+@click.argument("files", nargs=-1, metavar="[FILE...]")
+@click.option("--source", multiple=True, metavar="NAME", help="A source in the warehouse, in place of files.")
+@QUESTION_OPTIONS
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print.")
 @click.option("--plot", metavar="FILE", help="Also draw the primary curves, as PNG, SVG or PDF.")
 @READING_OPTIONS
-def diagnose(files: tuple[str, ...], style: str, **options: Any) -> None:
+def diagnose(
+    files: tuple[str, ...],
+    source: tuple[str, ...],
+    target: float | None,
+    at: tuple[str, ...],
+    style: str,
+    plot: str | None,
+    **reading: Any,
+) -> None:
     """Say in words whether more data would help.
 
-    FILE can be - to read stdin. No warehouse is read or written.
+    FILE can be - to read stdin. Without --source, no warehouse is read or written.
     """
     from lcwh import api
 
-    diagnosis = api.diagnose(*files, **given(options))
+    if bool(files) == bool(source):
+        raise click.UsageError("Give either files, or a stored source with --source.")
+    if files:
+        diagnosis = api.diagnose(*files, target=target, at=at, plot=plot, **given(reading))
+    else:
+        for name in given(reading):
+            raise click.UsageError(f"{argument(name)} is for files, and a stored source has been read already.")
+        diagnosis = warehouse().diagnose(source, target=target, at=at)
+        if plot:
+            diagnosis.plot(plot)
     click.echo(diagnosis.to_json() if style == "json" else diagnosis)
-    if options["plot"]:
-        notice(f"Wrote {options['plot']}.")
+    if plot:
+        notice(f"Wrote {plot}.")
 
 
 COMMANDS = [diagnose]

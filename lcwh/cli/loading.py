@@ -5,13 +5,12 @@ from typing import Any
 
 import click
 
-from lcwh.cli.common import READING_OPTIONS, given, numbers, warehouse, with_options
+from lcwh import sql
+from lcwh.cli.common import READING_OPTIONS, given, numbers, store, warehouse, with_options
 from lcwh.feedback import counted, notice
 
 _ANALYSIS_OPTIONS = with_options(
-    click.option(
-        "--analyses", metavar="A,B", help="Only some of: monotonicity, plateau, tests, shapes, fits, forecasts."
-    ),
+    click.option("--analyses", metavar="A,B", help=f"Only some of: {', '.join(sql.names('analyses'))}."),
     click.option("--all", "all_curves", is_flag=True, help="Analyse all of LCDB's curves, not just the primary ones."),
 )
 _OUTCOMES = {
@@ -51,14 +50,13 @@ def ingest(inputs: tuple[str, ...], **options: Any) -> None:
 
     With no argument, loads LCDB 1.0 and the imbalance study.
     """
-    from lcwh.report.headlines import headlines
+    from lcwh.cli.headlines import headlines
 
-    store = warehouse()
-    results = store.ingest(*inputs, **given(options))
+    results = warehouse().ingest(*inputs, **given(options))
     for result in results:
         counts = f"{counted(result.n_curves, 'curve')}, {counted(result.n_scores, 'score')}"
         notice(_OUTCOMES[result.outcome].format(source=result.source, counts=counts))
-    click.echo(headlines(store, [result.source for result in results]))
+    click.echo(headlines(store(), [result.source for result in results]))
 
 
 @click.command()
@@ -70,13 +68,12 @@ def ingest(inputs: tuple[str, ...], **options: Any) -> None:
     type=click.Choice(["mean", "std"]),
     help="A typical step: their mean size, or their standard deviation. [default: mean]",
 )
-@click.option("--plateau-threshold", type=float, help="The change per sample that counts as level. [default: 1e-4]")
+@click.option("--plateau-threshold", type=float, help="Find plateaus by this change per sample instead.")
 def analyze(**options: Any) -> None:
     """Recompute results with other settings."""
-    from lcwh.report.headlines import headlines
+    from lcwh.cli.headlines import headlines
 
-    store = warehouse()
-    click.echo(headlines(store, store.analyze(**given(options))))
+    click.echo(headlines(store(), warehouse().analyze(**given(options))))
 
 
 @click.command()

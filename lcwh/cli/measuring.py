@@ -4,15 +4,15 @@ from typing import Any
 
 import click
 
-from lcwh.cli.common import given, numbers, warehouse
+from lcwh.cli.common import QUESTION_OPTIONS, given, numbers, warehouse
 
 
 @click.command()
 @click.argument("data")
-@click.option("--label", metavar="COLUMN", help="The column to predict. A bundled dataset needs none.")
+@click.option("--label", "y", metavar="COLUMN", help="The column to predict. A bundled dataset needs none.")
 @click.option(
     "--learner",
-    "learners",
+    "estimators",
     multiple=True,
     required=True,
     metavar="NAME",
@@ -30,11 +30,12 @@ from lcwh.cli.common import given, numbers, warehouse
 @click.option("--source", metavar="NAME", help="The name to load the curves under. [default: the data's name]")
 @click.option("--jobs", type=int, help="The number of cores. [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Train on this Dask cluster instead.")
+@QUESTION_OPTIONS
 def measure(
-    data: str, label: str | None, learners: tuple[str, ...], socol: bool, socol_repeats: int, **options: Any
+    data: str, y: str | None, estimators: tuple[str, ...], socol: bool, socol_repeats: int, **options: Any
 ) -> None:
     """Train models and store their learning curves.
 
     DATA is a table file, or one of breast_cancer, diabetes, digits, iris and wine. The same command resumes a run.
     """
-    click.echo(warehouse().measure(data, label, learners, socol_repeats=socol * socol_repeats, **given(options)))
+    click.echo(warehouse().measure(data, y, estimators, socol_repeats=socol * socol_repeats, **given(options)))

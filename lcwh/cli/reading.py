@@ -1,10 +1,11 @@
 """The commands that read the warehouse."""
 
 import sys
+from typing import Literal
 
 import click
 
-from lcwh.cli.common import warehouse
+from lcwh.cli.common import store, warehouse
 from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice
 
@@ -18,9 +19,9 @@ _FORMAT = click.option(
 
 
 def _print(sql: str, style: str, fit: bool = False) -> None:
-    from lcwh.report.tables import print_result
+    from lcwh.cli.tables import print_result
 
-    with warehouse().relation(sql) as rows:
+    with store().relation(sql) as rows:
         print_result(rows, style, fit=fit)
 
 
@@ -35,7 +36,7 @@ def query(sql: str | None, style: str) -> None:
     if sql is None and sys.stdin.isatty():
         from lcwh.cli import shell
 
-        shell.run(warehouse(), style)
+        shell.run(store(), style)
     else:
         _print(_sql_from_stdin() if sql is None or sql == "-" else sql, style, fit=True)
 
@@ -52,7 +53,7 @@ def _sql_from_stdin() -> str:
 @click.argument("names", nargs=-1, metavar="[NAME...]")
 @click.option("--out", required=True, metavar="DIR", help="The folder to write into.")
 @click.option("--format", "style", type=click.Choice(["csv", "parquet"]), default="csv", help="The files' format.")
-def export(names: tuple[str, ...], out: str, style: str) -> None:
+def export(names: tuple[str, ...], out: str, style: Literal["csv", "parquet"]) -> None:
     """Write relations as files; by default, every summary."""
     written = warehouse().export(*names, out=out, format=style)
     notice(f"Wrote {counted(len(written), 'file')} to {out}.")
@@ -62,7 +63,7 @@ def export(names: tuple[str, ...], out: str, style: str) -> None:
 @_FORMAT
 def status(style: str) -> None:
     """List the sources, with their counts and analyses."""
-    from lcwh.report.overview import STATUS
+    from lcwh.warehouse.overview import STATUS
 
     _print(STATUS, style)
 
@@ -72,7 +73,7 @@ def status(style: str) -> None:
 @_FORMAT
 def schema(name: str | None, style: str) -> None:
     """List the relations and functions, or one relation's columns."""
-    from lcwh.report.overview import functions, schema_query
+    from lcwh.warehouse.overview import functions, schema_query
 
     _print(schema_query(name), style)
     if name is None and style == "table":
@@ -82,7 +83,7 @@ def schema(name: str | None, style: str) -> None:
 @click.command()
 @click.argument("study", type=click.Choice(["gafton2024", "feng2024"]))
 @click.option("--out", metavar="DIR", help="Also draw the study's figures into this folder.")
-def reproduce(study: str, out: str | None) -> None:
+def reproduce(study: Literal["gafton2024", "feng2024"], out: str | None) -> None:
     """Set a study's published figures beside ours."""
     click.echo(warehouse().reproduce(study, out))
 

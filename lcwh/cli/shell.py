@@ -11,8 +11,8 @@ from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import FileHistory
 
 from lcwh import sql
+from lcwh.cli.tables import print_result
 from lcwh.errors import LcwhError
-from lcwh.report.tables import print_result
 from lcwh.warehouse import schema
 from lcwh.warehouse.store import Store
 

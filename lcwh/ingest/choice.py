@@ -7,6 +7,7 @@ from typing import Any
 
 from lcwh.errors import LcwhError
 from lcwh.ingest.source import Source
+from lcwh.spelling import argument, command
 
 
 def sources_for(inputs: Sequence[Any], name: str | None, options: dict[str, Any]) -> list[Source]:
@@ -14,15 +15,19 @@ def sources_for(inputs: Sequence[Any], name: str | None, options: dict[str, Any]
         raise LcwhError("A source's name cannot be empty.")
     if not inputs:
         if name:
-            raise LcwhError("--source names one source. Say which to load: lcdb, imbalance or a file.")
+            raise LcwhError(f"{argument('source')} names one source. Say which to load: lcdb, imbalance or a file.")
         return _sources_for(["lcdb"], None, {}) + _sources_for(["imbalance"], None, options)
     return [replace(source, may_replace_any=name is not None) for source in _sources_for(inputs, name, dict(options))]
+
+
+def is_imbalance_study(inputs: Sequence[Any]) -> bool:
+    return not inputs or (isinstance(inputs[0], str) and inputs[0] == "imbalance")
 
 
 def _sources_for(inputs: Sequence[Any], name: str | None, options: dict[str, Any]) -> list[Source]:
     keyword = inputs[0] if isinstance(inputs[0], str) else None
     if keyword in ("lcdb", "imbalance") and len(inputs) > 1:
-        raise LcwhError(f"`ingest {keyword}` takes no path. Load other sources with a command of their own.")
+        raise LcwhError(f"{command('ingest', keyword)} takes no path. Load other sources separately.")
     if keyword == "lcdb":
         from lcwh.ingest.lcdb import lcdb_source
 
@@ -31,18 +36,16 @@ def _sources_for(inputs: Sequence[Any], name: str | None, options: dict[str, Any
     if keyword == "imbalance":
         from lcwh.ingest.imbalance import Study, imbalance_sources
 
-        if "learner" in options:
-            options["learners"] = options.pop("learner")
         _allow(options, [field.name for field in fields(Study)], keyword)
         return imbalance_sources(Study(**options), name or keyword)
     if keyword == "lcdb11":
         from lcwh.ingest.lcdb11 import lcdb11_source
 
         if len(inputs) != 2:
-            raise LcwhError("`ingest lcdb11` takes one path: an HDF5 file, or the explorer's folder.")
+            raise LcwhError(f"{command('ingest', 'lcdb11')} takes one path: an HDF5 file, or the explorer's folder.")
         _allow(options, ("scaling", "leakage", "metadata"), keyword)
         return [lcdb11_source(Path(inputs[1]), name or keyword, **options)]
-    from lcwh.ingest.files.parts import Options
+    from lcwh.ingest.files.options import Options
     from lcwh.ingest.files.source import files_source
 
     append = options.pop("append", False)
@@ -53,4 +56,4 @@ def _sources_for(inputs: Sequence[Any], name: str | None, options: dict[str, Any
 def _allow(options: dict[str, Any], allowed: Collection[str], target: str) -> None:
     for option in options:
         if option not in allowed:
-            raise LcwhError(f"--{option.replace('_', '-')} does not apply to {target}. See `lcwh ingest --help`.")
+            raise LcwhError(f"{argument(option)} does not apply to {target}. Leave it out.")

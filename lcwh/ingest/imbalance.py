@@ -3,10 +3,10 @@
 import json
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any
 
@@ -15,14 +15,17 @@ from duckdb import DuckDBPyConnection
 
 from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice, progress
-from lcwh.ingest.measuring.learners import NEAREST_MEAN, named_estimators
-from lcwh.ingest.measuring.seeding import seeded
-from lcwh.ingest.source import Source, Staged, offer
+from lcwh.ingest.source import Source, Staged, metrics_query, offer
+from lcwh.spelling import argument
 from lcwh.stats.batch import FloatArray, IntArray
 from lcwh.stats.nearest_mean import Gaussians, error_rates, expected_error_rates
 
 METRICS = ("accuracy", "false_positive_rate", "false_negative_rate")
+NEAREST_MEAN = "NearestMean"
 _TEST_POINTS_PER_CLASS = 5000
+
+# Gives an unfitted classifier for a seed.
+Maker = Callable[[int], Any]
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,8 @@ class Study:
     sizes: Sequence[int] = (10, 20, 30, 40, 50, 60, 70, 80, 100)
     repetitions: int = 1000
     seed: int = 0
-    learners: Any = NEAREST_MEAN
+    # The poster's own learner needs no scikit-learn, whose import takes longer than the whole simulation.
+    learners: Mapping[str, Maker | None] = field(default_factory=lambda: {NEAREST_MEAN: None})
     dimension: int = 2
     separation: float = 2.0
 
@@ -60,7 +64,7 @@ class Design:
         ratio, size = (grid.ravel() for grid in np.meshgrid(np.unique(ratios), np.unique(sizes), indexing="ij"))
         holds_one = ratio * size >= 1 - 1e-9
         if not holds_one.any():
-            raise LcwhError("No size holds a minority point at these ratios. Give larger --sizes.")
+            raise LcwhError(f"No size holds a minority point at these ratios. Give larger {argument('sizes')}.")
         for value in np.unique(ratio[~holds_one]):
             skipped = ", ".join(f"{n:.0f}" for n in size[~holds_one & (ratio == value)])
             notice(f"At ratio {value:g}, skipped sizes too small to hold a minority point: {skipped}.")
@@ -74,11 +78,6 @@ def ratio_labels(ratio: float | None) -> str:
 
 def imbalance_sources(study: Study, name: str = "imbalance") -> list[Source]:
     design, problem = Design.of(study.ratios, study.sizes), Gaussians(study.dimension, float(study.separation))
-    # The poster's own learner needs no scikit-learn, whose import takes longer than the whole simulation.
-    estimators = {NEAREST_MEAN: None} if study.learners == NEAREST_MEAN else named_estimators(study.learners)
-    for learner, estimator in estimators.items():
-        if estimator is not None and not _is_classifier(estimator):
-            raise LcwhError(f"{learner} is not a classifier, and the imbalance study needs one.")
     settings = {
         "ratios": sorted(set(map(float, study.ratios))),
         "sizes": sorted(set(map(int, study.sizes))),
@@ -86,48 +85,42 @@ def imbalance_sources(study: Study, name: str = "imbalance") -> list[Source]:
     }
 
     def simulate(connection: DuckDBPyConnection) -> Staged:
-        rates = {learner: _simulate(problem, design, study, learner, one) for learner, one in estimators.items()}
+        rates = {learner: _simulate(problem, design, study, learner, one) for learner, one in study.learners.items()}
         return _stage(connection, problem, design, rates, is_exact=False)
 
     def solve(connection: DuckDBPyConnection) -> Staged:
         rates = {NEAREST_MEAN: expected_error_rates(problem, design.class_sizes)[None]}
         return _stage(connection, problem, design, rates, is_exact=True)
 
-    simulated = settings | {"repetitions": study.repetitions, "learners": list(estimators)}
+    simulated = settings | {"repetitions": study.repetitions, "learners": list(study.learners)}
     return [
         Source(name, "simulation", "Monte Carlo on two Gaussians", simulate, settings=simulated, seed=study.seed),
         Source(f"{name}_exact", "closed form", "Closed form for two Gaussians", solve, settings=settings),
     ]
 
 
-def _is_classifier(estimator: Any) -> bool:
-    from sklearn.base import is_classifier
-
-    return bool(is_classifier(estimator))
-
-
-def _repetition(problem: Gaussians, design: Design, seed: int, estimator: Any, repeat: int) -> FloatArray:
+def _repetition(problem: Gaussians, design: Design, seed: int, make: Maker | None, repeat: int) -> FloatArray:
     """Every learner sees the same draws."""
     rng = np.random.default_rng([seed, repeat])
     test = [problem.draw(rng, label, _TEST_POINTS_PER_CLASS) for label in (0, 1)]
     train = [problem.draw(rng, label, count) for label, count in enumerate(design.class_sizes.max(axis=0))]
-    if estimator is None:
+    if make is None:
         return error_rates(train, test, design.class_sizes)
     rates = np.full(design.class_sizes.shape, np.nan)
     for row, counts in enumerate(design.class_sizes):
         points = np.hstack([drawn[:, :count] for drawn, count in zip(train, counts, strict=True)]).T.astype(float)
         # Some learners need more than one point of a class.
         with suppress(ValueError):
-            model = seeded(estimator, int(rng.integers(2**31))).fit(points, np.repeat([0, 1], counts))
+            model = make(int(rng.integers(2**31))).fit(points, np.repeat([0, 1], counts))
             rates[row] = [np.mean(model.predict(drawn.T.astype(float)) != label) for label, drawn in enumerate(test)]
     return rates
 
 
-def _simulate(problem: Gaussians, design: Design, study: Study, learner: str, estimator: Any) -> FloatArray:
+def _simulate(problem: Gaussians, design: Design, study: Study, learner: str, make: Maker | None) -> FloatArray:
     rates = []
-    repetition = partial(_repetition, problem, design, study.seed, None if learner == NEAREST_MEAN else estimator)
+    repetition = partial(_repetition, problem, design, study.seed, make)
     # scikit-learn's warning filters and random generators are not safe across threads.
-    n_threads = min(os.cpu_count() or 1, 4) if learner == NEAREST_MEAN else 1
+    n_threads = min(os.cpu_count() or 1, 4) if make is None else 1
     with (
         warnings.catch_warnings(action="ignore"),
         ThreadPoolExecutor(n_threads) as pool,
@@ -169,7 +162,8 @@ def _stage(
     curves = f"""
         select
             series, learner, labels, slot, '{dataset}' as dataset, 'test' as split,
-            {list(METRICS)}[slot] as metric, slot = 1 as is_primary, slot = 1 as higher_is_better,
-            0 as min_possible_score, 1 as max_possible_score
+            {list(METRICS)}[slot] as metric, slot = 1 as is_primary
         from ({offer(connection, "study_series", labelled)}) cross join range(1, 4) as slots (slot)"""
-    return Staged([offer(connection, "study_runs", runs)], curves)
+    return Staged(
+        [offer(connection, "study_runs", runs)], f"from ({curves}) inner join ({metrics_query(METRICS)}) using (metric)"
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from lcwh.errors import LcwhError
-from lcwh.ingest.source import Source, Staged
+from lcwh.ingest.source import Source, Staged, metrics_query
 
 METRICS = ("accuracy", "auc", "f1", "logloss")
 LEARNERS = (
@@ -83,10 +83,7 @@ def _stage(folder: Path, connection: DuckDBPyConnection) -> Staged:
             series % {_PER_METRIC} // {_PER_DATASET} as dataset,
             split_part({list(LEARNERS)}[1 + series % {_PER_DATASET}], '.', -1) as learner,
             {list(METRICS)}[1 + series // {_PER_METRIC}] as metric,
-            metric = 'accuracy' and split = 'valid' as is_primary,
-            metric != 'logloss' as higher_is_better,
-            0 as min_possible_score,
-            if(higher_is_better, 1, null) as max_possible_score
+            metric = 'accuracy' and split = 'valid' as is_primary
         from (select distinct series from staged_means)
         cross join (values (1, 'train'), (2, 'valid'), (3, 'test')) as splits (slot, split)"""
     datasets = """
@@ -103,4 +100,4 @@ def _stage(folder: Path, connection: DuckDBPyConnection) -> Staged:
             delim = ',', quote = '"', escape = '"', auto_type_candidates = ['bigint', 'double']
         ) as described"""
     repeats = "select range as repeat, range % 5 as outer_seed, range // 5 as inner_seed from range(125)"
-    return Staged([runs], curves, datasets, repeats)
+    return Staged([runs], f"from ({curves}) inner join ({metrics_query(METRICS)}) using (metric)", datasets, repeats)

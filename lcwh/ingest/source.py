@@ -10,6 +10,9 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from lcwh.metrics import METRICS
+from lcwh.quoting import literal
+
 
 @dataclass
 class Tally:
@@ -70,3 +73,15 @@ def offer(connection: DuckDBPyConnection, name: str, columns: Mapping[str, Any])
 
     connection.register(name, to_table(columns))
     return f"select * from {name}"
+
+
+def metrics_query(names: Iterable[str]) -> str:
+    """A row for each of these known metrics, with its direction and range."""
+    rows = [{"metric": name, **METRICS[name].columns} for name in names]
+    kinds = {
+        "metric": "text",
+        "higher_is_better": "bool",
+        "min_possible_score": "double",
+        "max_possible_score": "double",
+    }
+    return f"select unnest(from_json({literal(json.dumps(rows))}, {literal(json.dumps([kinds]))}), recursive := true)"

@@ -1,1 +1,5 @@
-"""What people read: tables, words, plots and pages."""
+"""The report: one HTML page that works offline."""
+
+from lcwh.report.writing import write_report
+
+__all__ = ["write_report"]

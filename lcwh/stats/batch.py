@@ -78,12 +78,17 @@ class RaggedCurves:
     def batches(self, wanted: BoolArray | None = None) -> Iterator[tuple[IntArray, CurveBatch]]:
         """Curves of similar length together, each batch with the numbers of its curves."""
         n_points = self.n_points
-        firsts = np.cumsum(n_points) - n_points
         widths = np.where(n_points > 0 if wanted is None else wanted, _padded_width(n_points), 0)
         for width in np.unique(widths[widths > 0]):
             rows = np.flatnonzero(widths == width)
-            points = firsts[rows, None] + np.minimum(np.arange(width), n_points[rows, None] - 1)
+            points = self.places(rows, width)
             yield rows, CurveBatch(self.sizes[points], self.scores[points], n_points[rows])
+
+    def places(self, rows: IntArray, width: int) -> IntArray:
+        """Where each entry of these curves' batch lies among the points."""
+        n_points = self.n_points
+        firsts = np.cumsum(n_points) - n_points
+        return firsts[rows, None] + np.minimum(np.arange(width), n_points[rows, None] - 1)
 
 
 def _padded_width(n_points: IntArray) -> IntArray:

@@ -1,145 +1,179 @@
-"""Forecasts with 90% intervals, and the decisions that rest on them.
+"""Forecasts as distributions, for curves oriented so that higher is better."""
 
-Curves come oriented so that higher is better.
-"""
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from lcwh.stats import fitting, prior
 from lcwh.stats.batch import BoolArray, Columns, CurveBatch, FloatArray, interpolate
+from lcwh.stats.evidence import Evidence
 from lcwh.stats.families import FAMILIES
+from lcwh.stats.features import describe
+from lcwh.stats.prior import HIGH, HORIZONS, LOW, MIDDLE, QUANTILES
 from lcwh.stats.scales import Bounds, Scale
 
 MIN_POINTS = 4
-_KNOTS = np.r_[0, prior.HORIZONS]
+_NORMAL_SCORES = ndtri(QUANTILES)
 # The parametric fits compete where a curve has enough points to judge them, in the last doublings of its size.
 _MIN_POINTS_TO_COMPETE = 8
 _TAIL_DOUBLINGS = 3
-_RIVALS = ("pow3", "pow2", "last1")
+_COMPETITORS = ("pow3", "pow2", "last1")
+# A few left-out points can favour a fit by luck. With this many, it must halve the squared error to draw level.
+_POINTS_TO_TRUST = 20
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """Where curves are heading. `changes` is [curve, knot, quantile] on the scale, from the last score."""
+    """Where curves are heading, as [curve, horizon, quantile]."""
 
-    curves: CurveBatch
+    evidence: Evidence
     scale: Scale
-    changes: FloatArray
+    # Of the score, on the scale, from the last mean.
+    rises: FloatArray
+    # Of the expected score, in its own unit, from its true level at the last size.
+    gains: FloatArray
 
     @classmethod
-    def learned(cls, curves: CurveBatch, bounds: Bounds) -> Self:
-        scale = Scale.of(curves, bounds)
-        changes = prior.changes_to_come(curves, scale)
-        # Even the last size, measured again, would be off by about this much.
-        now = (changes[:, :1] - changes[:, :1, 1:2]) * 0.6
-        return cls(curves, scale, np.concatenate([now, changes], axis=1))
+    def learned(cls, evidence: Evidence) -> Self:
+        scale = Scale.of(evidence.curves, evidence.bounds)
+        features, unit = describe(evidence, scale)
+        rises, gains = np.moveaxis(prior.predict(features) * unit[:, :, None, None], 1, 0)
+        # The forecast starts from what was measured.
+        rises[:, 0] -= rises[:, 0, MIDDLE, None]
+        gains[:, 0] = 0
+        return cls(evidence, scale, rises, gains * scale.step[:, :, None])
 
     @classmethod
-    def of(cls, curves: CurveBatch, bounds: Bounds) -> Self:
+    def of(cls, evidence: Evidence) -> Self:
         """The learned outlook, moved towards a parametric fit as far as that backtests better."""
-        outlook = cls.learned(curves, bounds)
-        rows = (curves.n_points >= _MIN_POINTS_TO_COMPETE) & np.isfinite(bounds.best)
-        if rows.any():
-            shift = _shift_to_fits(curves.take(rows), bounds.take(rows), outlook.changes[rows, :, 1])
-            # The interval keeps what it covered, and stretches to stay as far from the new middle.
-            outlook.changes[rows] += np.stack([np.minimum(shift, 0), shift, np.maximum(shift, 0)], axis=2)
-        return outlook
+        learned = cls.learned(evidence)
+        rows = (evidence.curves.n_points >= _MIN_POINTS_TO_COMPETE) & np.isfinite(evidence.bounds.best)
+        if not rows.any():
+            return learned
+        middle, shift = learned.rises[:, :, MIDDLE], np.zeros(learned.rises.shape[:2])
+        shift[rows] = _shift_to_fits(evidence.take(rows), middle[rows])
+        start = learned.scale.apply(learned.scale.last)
+        in_scores = learned.scale.undo(start - middle - shift) - learned.scale.undo(start - middle)
+        return replace(learned, rises=_moved(learned.rises, shift), gains=_moved(learned.gains, in_scores))
 
-    def at(self, sizes: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
-        """The middle, the worse end and the better end at [curve, size]. Measured sizes are interpolated."""
-        last = self.curves.sizes[:, -1:]
-        ahead = np.log2(sizes / last)
-        base = interpolate(ahead, np.log2(self.curves.sizes / last), self.scale.apply(self.curves.scores))
-        better, middle, worse = (interpolate(ahead, _KNOTS, self.changes[:, :, index]) for index in range(3))
-        # Past the last horizon nothing is known but that less is known.
-        doubt = np.maximum(ahead / _KNOTS[-1], 1)
-        ends = middle, middle + (worse - middle) * doubt, middle + (better - middle) * doubt
-        score, low, high = (self.scale.undo(base + change) for change in ends)
-        return score, low, high
+    def scores_at(self, sizes: FloatArray) -> FloatArray:
+        """[curve, size, quantile], on the held-out data at hand. Measured sizes are interpolated."""
+        curves, ahead = self.evidence.curves, self._doublings(sizes)
+        base = interpolate(ahead, self._doublings(curves.sizes), self.scale.apply(curves.scores))
+        values = base[:, :, None] - _at_horizons(self.rises, ahead)
+        return self.scale.undo(values.reshape(len(values), -1)).reshape(values.shape)
+
+    def true_scores_at(self, sizes: FloatArray) -> FloatArray:
+        """With the error that all repeats share for being drawn from one sample, where that is known."""
+        scores, bounds = self.scores_at(sizes), self.evidence.bounds
+        middle, shared = scores[:, :, MIDDLE, None], np.nan_to_num(self.evidence.sampling_errors)[:, None, None]
+        widened = middle + np.sign(_NORMAL_SCORES) * np.hypot(scores - middle, shared * _NORMAL_SCORES)
+        return widened.clip(bounds.worst[:, None, None], bounds.best[:, None, None])
+
+    def forecasts(self, sizes: FloatArray) -> Columns:
+        """Each column is [curve, size]. The ranges hold 90%."""
+        scores, ahead = self.true_scores_at(sizes), self._doublings(sizes)
+        gain = scores[:, :, MIDDLE] - self.scale.last
+        looking_back = scores - self.scale.last[:, :, None]
+        gains = np.where(ahead[:, :, None] > 0, _at_horizons(self.gains, ahead), looking_back)
+        gains = np.minimum(
+            gains, (self.evidence.bounds.best[:, None] - np.minimum(self.scale.last, scores[:, :, LOW]))[:, :, None]
+        )
+        negligible = self.scale.negligible_gains[:, None]
+        return {
+            "score": scores[:, :, MIDDLE],
+            "worse": scores[:, :, LOW],
+            "better": scores[:, :, HIGH],
+            "gain": gain,
+            "gain_low": np.minimum(gains[:, :, LOW], gain),
+            "gain_high": np.maximum(gains[:, :, HIGH], gain),
+            "chance_of_gain": chance_above(gains, negligible),
+            "chance_of_loss": 1 - chance_above(gains, -negligible),
+        }
+
+    def _doublings(self, sizes: FloatArray) -> FloatArray:
+        return np.log2(sizes / self.evidence.curves.sizes[:, -1:])
 
 
-def _trimmed(curves: CurveBatch, first: FloatArray | int, count: FloatArray) -> CurveBatch:
-    columns = (np.reshape(first, (-1, 1)) + np.minimum(np.arange(count.max()), count[:, None] - 1)).astype(np.int64)
-    sizes, scores = (np.take_along_axis(rows, columns, axis=1) for rows in (curves.sizes, curves.scores))
-    return CurveBatch(sizes, scores, count.astype(np.int64))
+def chance_above(quantiles: FloatArray, limits: FloatArray) -> FloatArray:
+    """Between quantiles the distribution is taken to be normal. No chance is put below 0.5% or above 99.5%."""
+    limits = np.broadcast_to(limits, quantiles.shape[:-1])[..., None]
+    upper = (quantiles < limits).sum(axis=-1, keepdims=True).clip(1, len(QUANTILES) - 1)
+    below, above = (np.take_along_axis(quantiles, index, axis=-1) for index in (upper - 1, upper))
+    along = np.clip((limits - below) / np.maximum(above - below, 1e-12 * np.abs(limits) + 1e-150), -1, 2)
+    normal_scores = _NORMAL_SCORES[upper - 1] + along * np.diff(_NORMAL_SCORES)[upper - 1]
+    return ndtr(-normal_scores[..., 0]).clip(0.005, 0.995)
 
 
-def _earlier_part(curves: CurveBatch) -> tuple[CurveBatch, BoolArray]:
-    """The curves up to half their largest size, and which points that leaves out."""
+def _at_horizons(table: FloatArray, ahead: FloatArray) -> FloatArray:
+    """[curve, size, quantile]. Past the last horizon nothing is known but that less is known."""
+    place = np.interp(ahead, HORIZONS, np.arange(len(HORIZONS)))
+    before, rows = np.minimum(place.astype(np.int64), len(HORIZONS) - 2), np.arange(len(table))[:, None]
+    along = (place - before)[:, :, None]
+    values = (1 - along) * table[rows, before] + along * table[rows, before + 1]
+    middle = values[:, :, MIDDLE, None]
+    return middle + (values - middle) * np.maximum(ahead / HORIZONS[-1], 1)[:, :, None]
+
+
+def _moved(quantiles: FloatArray, shift: FloatArray) -> FloatArray:
+    """The range keeps what it covered, and stretches to stay as far from the new middle."""
+    is_left_behind = (_NORMAL_SCORES * shift[:, :, None] < 0) & (abs(_NORMAL_SCORES) >= _NORMAL_SCORES[HIGH] - 1e-9)
+    return quantiles + np.where(is_left_behind, 0, shift[:, :, None])
+
+
+def earlier_part(evidence: Evidence) -> tuple[Evidence, BoolArray]:
+    """The evidence up to half the largest size, and which points that leaves out."""
+    curves = evidence.curves
     count = (curves.sizes <= curves.sizes[:, -1:] / 2 * 1.001).sum(axis=1).clip(min=MIN_POINTS)
-    return _trimmed(curves, 0, count), curves.present & (np.arange(curves.sizes.shape[1]) >= count[:, None])
+    return evidence.first_points(count), curves.present & (np.arange(curves.sizes.shape[1]) >= count[:, None])
 
 
 def _extrapolate(name: str, curves: CurveBatch, bounds: Bounds, sizes: FloatArray) -> FloatArray:
     """A family fitted to the tail of the distance from the best possible score."""
     in_tail = (curves.sizes >= curves.sizes[:, -1:] / 2**_TAIL_DOUBLINGS) & curves.present
-    count = in_tail.sum(axis=1).clip(min=MIN_POINTS)
-    tail, family = _trimmed(curves, curves.n_points - count, count), FAMILIES[name]
-    fitted = fitting.fit(family, CurveBatch(tail.sizes, bounds.best[:, None] - tail.scores, tail.n_points))
+    count, family = in_tail.sum(axis=1).clip(min=MIN_POINTS), FAMILIES[name]
+    columns = (curves.n_points - count)[:, None] + np.minimum(np.arange(count.max()), count[:, None] - 1)
+    tail_sizes, tail_scores = (np.take_along_axis(rows, columns, axis=1) for rows in (curves.sizes, curves.scores))
+    fitted = fitting.fit(family, CurveBatch(tail_sizes, bounds.best[:, None] - tail_scores, count))
     letters = fitting.PARAMETER_NAMES[: family.n_parameters]
     with np.errstate(all="ignore"):
         distance = family.formula(sizes, *(fitted[letter][:, None] for letter in letters))
     return np.clip(bounds.best[:, None] - distance, bounds.worst[:, None], bounds.best[:, None])
 
 
-def _shift_to_fits(curves: CurveBatch, bounds: Bounds, learned: FloatArray) -> FloatArray:
-    scale, (earlier, left_out) = Scale.of(curves, bounds), _earlier_part(curves)
+def _shift_to_fits(evidence: Evidence, learned: FloatArray) -> FloatArray:
+    curves, bounds = evidence.curves, evidence.bounds
+    scale, (earlier, left_out) = Scale.of(curves, bounds), earlier_part(evidence)
     values = scale.apply(curves.scores)
 
     def error(predicted: FloatArray) -> FloatArray:
         squares = np.nan_to_num((scale.apply(predicted) - values) ** 2, nan=np.inf, posinf=np.inf)
         return squares.mean(axis=1, where=left_out) + 1e-18
 
-    own_error = error(Outlook.learned(earlier, bounds).at(curves.sizes)[0])
-    # A few left-out points can favour a fit by luck, so it must win by more the fewer they are.
-    handicap = 1 + (20 / left_out.sum(axis=1)) ** 2
+    own_error = error(Outlook.learned(earlier).scores_at(curves.sizes)[:, :, MIDDLE])
+    handicap = 1 + (_POINTS_TO_TRUST / left_out.sum(axis=1)) ** 2
     total, shift = np.ones(len(curves)), np.zeros_like(learned)
-    for name in _RIVALS:
-        weight = (own_error / (handicap * error(_extrapolate(name, earlier, bounds, curves.sizes)))) ** 2
-        future = scale.apply(_extrapolate(name, curves, bounds, curves.sizes[:, -1:] * 2**_KNOTS)) - values[:, -1:]
+    for name in _COMPETITORS:
+        weight = (own_error / (handicap * error(_extrapolate(name, earlier.curves, bounds, curves.sizes)))) ** 2
+        future = values[:, -1:] - scale.apply(_extrapolate(name, curves, bounds, curves.sizes[:, -1:] * 2**HORIZONS))
         weight = np.where(np.isfinite(future).all(axis=1), weight, 0)
         total, shift = total + weight, shift + weight[:, None] * np.nan_to_num(future - learned)
-    return shift / total[:, None] * (_KNOTS > 0)
+    return shift / total[:, None] * (HORIZONS > 0)
 
 
-def backtest(curves: CurveBatch, bounds: Bounds) -> Columns:
+def backtest(evidence: Evidence) -> Columns:
     """Forecast the last doubling of each curve, which needs a point more than a forecast does."""
-    earlier, left_out = _earlier_part(curves)
-    score, low, high = Outlook.of(earlier, bounds).at(curves.sizes)
-    slack = 1e-12 * np.abs(curves.scores)
+    (earlier, left_out), scores = earlier_part(evidence), evidence.curves.scores
+    low, middle, high = np.moveaxis(
+        Outlook.of(earlier).scores_at(evidence.curves.sizes)[:, :, [LOW, MIDDLE, HIGH]], 2, 0
+    )
+    slack = 1e-12 * np.abs(scores)
     return {
-        "seen_size": earlier.sizes[:, -1],
+        "seen_size": earlier.curves.sizes[:, -1],
         "n_predicted": left_out.sum(axis=1),
-        "mean_error": np.abs(score - curves.scores).mean(axis=1, where=left_out),
-        "last_value_error": np.abs(earlier.scores[:, -1:] - curves.scores).mean(axis=1, where=left_out),
-        "coverage": ((low - slack <= curves.scores) & (curves.scores <= high + slack)).mean(axis=1, where=left_out),
+        "mean_error": np.abs(middle - scores).mean(axis=1, where=left_out),
+        "last_value_error": np.abs(earlier.curves.scores[:, -1:] - scores).mean(axis=1, where=left_out),
+        "coverage": ((low - slack <= scores) & (scores <= high + slack)).mean(axis=1, where=left_out),
     }
-
-
-def sizes_for_targets(outlook: Outlook, targets: FloatArray) -> Columns:
-    """Where the forecast, its better end and its worse end first reach the targets, up to 1,024 times the data."""
-    curves, goals = outlook.curves, targets[:, None]
-    future = curves.sizes[:, -1:] * 2 ** np.linspace(0, _KNOTS[-1], 161)
-    middle, worse, better = (_first_crossing(future, scores, goals) for scores in outlook.at(future))
-    is_reached = curves.scores[:, -1] >= targets
-    # A score that was reached and lost again does not count.
-    lasting = np.minimum.accumulate(curves.scores[:, ::-1], axis=1)[:, ::-1]
-    middle = np.where(is_reached, _first_crossing(curves.sizes, lasting, goals), middle)
-    is_improving = curves.scores[:, -1] > curves.scores[:, 0]
-    in_reach = is_reached | (is_improving & np.isfinite(middle))
-    return {
-        "train_size": np.where(in_reach, middle, np.nan),
-        "low": np.where(is_reached, middle, np.where(is_improving, better, np.nan)),
-        "high": np.where(is_reached, middle, np.where(in_reach, worse, np.nan)),
-        "status": np.where(is_reached, "already reached", np.where(in_reach, "ok", "not within reach")),
-    }
-
-
-def _first_crossing(sizes: FloatArray, scores: FloatArray, goals: FloatArray) -> FloatArray:
-    best = np.maximum.accumulate(scores, axis=1)
-    first = np.take_along_axis(sizes, (best >= goals).argmax(axis=1)[:, None], axis=1)
-    between = np.exp(interpolate(goals, best, np.log(sizes)))
-    return np.where(best[:, -1:] >= goals, np.clip(between, sizes[:, :1], first), np.nan)[:, 0]

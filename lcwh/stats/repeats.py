@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lcwh.errors import LcwhError
+from lcwh.spelling import argument
 from lcwh.stats.batch import FloatArray, IntArray
 
 _RESAMPLING_SEED = 0
@@ -44,7 +45,7 @@ def tabulate(sizes: FloatArray, repeats: FloatArray, scores: FloatArray) -> Repe
     if len(distinct) * (columns.max() + 1) > _MAX_CELLS:
         raise LcwhError(
             f"A curve has {len(distinct):,} sizes by {columns.max() + 1:,} repeats, and tests take up to"
-            f" {_MAX_CELLS:,} cells. Thin it, or leave tests and shapes out of --analyses."
+            f" {_MAX_CELLS:,} cells. Thin it, or leave tests and shapes out of {argument('analyses')}."
         )
     table = np.full((len(distinct), columns.max() + 1), np.nan)
     table[rows, columns] = scores

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from lcwh.stats.batch import BoolArray, CurveBatch, FloatArray
+from lcwh.metrics import NEGLIGIBLE_OF_DISTANCE, NEGLIGIBLE_OF_RANGE
+from lcwh.stats.batch import BoolArray, CurveBatch, FloatArray, IntArray
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,17 @@ class Bounds:
         lowest, highest = np.where(np.isnan(lowest), -np.inf, lowest), np.where(np.isnan(highest), np.inf, highest)
         return cls(np.where(rising, lowest, -highest), np.where(rising, highest, -lowest))
 
-    def take(self, rows: BoolArray) -> Self:
+    def take(self, rows: IntArray | BoolArray) -> Self:
         return type(self)(self.worst[rows], self.best[rows])
+
+    @property
+    def fixed_unit(self) -> FloatArray:
+        """A perfect score or, where that is zero, a closed range's width; NaN for a metric with neither.
+
+        R² and correlations can be negative, but are read on the scale from zero to perfect.
+        """
+        unit = np.where(self.best > 0, self.best, self.best - self.worst)
+        return np.where(np.isfinite(unit), unit, np.nan)
 
     def hold(self, scores: FloatArray) -> BoolArray:
         """Whether each row of scores lies within its bounds, give or take the round-off of a mean."""
@@ -45,20 +55,35 @@ class Scale:
     bounds: Bounds
     anchor: FloatArray
     unit: FloatArray
+    last: FloatArray
 
     @classmethod
     def of(cls, curves: CurveBatch, bounds: Bounds) -> Self:
         scores, last = curves.scores, curves.scores[:, -1]
         spread = np.maximum(np.ptp(scores, axis=1), 1e-3 * np.abs(last))
         unit = np.where(np.isfinite(bounds.best), bounds.best - last, spread)
-        unit = np.where(np.isfinite(bounds.best - bounds.worst), bounds.best - bounds.worst, unit)
+        unit = np.where(np.isnan(bounds.fixed_unit), unit, bounds.fixed_unit)
         unit = np.where(unit > 0, unit, np.where(spread > 0, spread, 1e-3))
         # The margin keeps a perfect score finite.
-        return cls(bounds, np.where(np.isfinite(bounds.best), bounds.best + 0.01 * unit, last)[:, None], unit[:, None])
+        anchor = np.where(np.isfinite(bounds.best), bounds.best + 0.01 * unit, last)
+        return cls(bounds, anchor[:, None], unit[:, None], last[:, None])
 
     @property
     def is_logarithmic(self) -> BoolArray:
         return np.isfinite(self.bounds.best)
+
+    @property
+    def has_fixed_unit(self) -> BoolArray:
+        return np.isfinite(self.bounds.fixed_unit)
+
+    @property
+    def step(self) -> FloatArray:
+        """[curve, 1]: how much of the score one unit of the scale is, at the last score."""
+        return np.where(self.is_logarithmic[:, None], np.maximum(self.anchor - self.last, 0.01 * self.unit), self.unit)
+
+    @property
+    def negligible_gains(self) -> FloatArray:
+        return np.where(self.has_fixed_unit, NEGLIGIBLE_OF_RANGE, NEGLIGIBLE_OF_DISTANCE) * self.unit[:, 0]
 
     def apply(self, scores: FloatArray) -> FloatArray:
         distance = (self.anchor - scores) / self.unit

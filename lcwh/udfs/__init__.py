@@ -1,11 +1,14 @@
 """Arrow UDFs: the adapters between DuckDB's lists and the kernels.
 
-The function `NAME` of `MODULES` is registered as `lcwh_NAME`. Users call it through a macro of
+A function `NAME` under `@udf`, in any module here, is registered as `lcwh_NAME`. Users call it through a macro of
 `lcwh/sql/functions`, because UDFs have no default arguments.
 """
 
+import re
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
@@ -13,22 +16,6 @@ import duckdb.func
 
 Adapter = TypeVar("Adapter", bound=Callable[..., Any])
 
-# Imported on first use, so that a query without UDFs never loads NumPy.
-MODULES = {
-    "heuristic": "monotonicity",
-    "plateau": "plateau",
-    "area": "plateau",
-    "dip_test": "dips",
-    "shape": "dips",
-    "is_flat": "dips",
-    "forecasts": "forecasts",
-    "size_for_target": "forecasts",
-    "backtest": "forecasts",
-    "crossings": "crossings",
-    "fit": "fits",
-    "all_fits": "fits",
-    "resampled_means": "repeats",
-}
 LIST, NUMBER, FLAG, TEXT = "double[]", "double", "boolean", "varchar"
 
 # Also keeps the callables alive: DuckDB gives wrong values for one that has been collected.
@@ -43,8 +30,18 @@ def udf(*parameters: str, returns: str) -> Callable[[Adapter], Adapter]:
     return declare
 
 
+@cache
+def modules() -> dict[str, str]:
+    """Each UDF's module, found by reading rather than importing, so that a query loads only what it calls."""
+    return {
+        name: path.stem
+        for path in Path(__file__).parent.glob("[a-z]*.py")
+        for name in re.findall(r"(?ms)^@udf\(.*?^def (\w+)", path.read_text(encoding="utf-8"))
+    }
+
+
 def register(connection: duckdb.DuckDBPyConnection, name: str) -> None:
-    import_module(f"lcwh.udfs.{MODULES[name]}")
+    import_module(f"lcwh.udfs.{modules()[name]}")
     adapter, parameters, returns = _declared[name]
     connection.create_function(
         f"lcwh_{name}",

@@ -1,7 +1,7 @@
 """From the lists that SQL passes to batches of curves, and from kernels' results back to columns."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -92,10 +92,22 @@ def read_points(sizes: Column, scores: Column, positive_sizes: bool = False) -> 
 
 def read_curves(sizes: Column, scores: Column, positive_sizes: bool = False) -> Curves:
     """Mean curves: points without a score are left out, and the rest are put in size order."""
+    return read_summaries(sizes, scores, {}, positive_sizes)[0]
+
+
+def read_summaries(
+    sizes: Column, scores: Column, others: Mapping[str, Column], positive_sizes: bool = False
+) -> tuple[Curves, list[FloatArray]]:
+    """Mean curves, and the values of other lists that go with their points."""
     given = read_points(sizes, scores, positive_sizes)
     usable = ~np.isnan(given.points.scores) & (given.status == OK)[given.points.owners]
-    points = given.points if usable.all() else given.points.keep(usable)
-    return Curves(points.tidied(), given.status)
+
+    def tidied(values: FloatArray) -> RaggedCurves:
+        points = replace(given.points, scores=values)
+        return (points if usable.all() else points.keep(usable)).tidied()
+
+    beside = [tidied(alongside(lists, given.points.n_points, name)).scores for name, lists in others.items()]
+    return Curves(tidied(given.points.scores), given.status), beside
 
 
 class Results:

@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 
 from lcwh import sql
 from lcwh.errors import LcwhError, unknown_name
+from lcwh.spelling import argument
 from lcwh.warehouse.engine import Engine
 
 
@@ -14,35 +16,39 @@ from lcwh.warehouse.engine import Engine
 class Settings:
     threshold_factor: float = 0.8
     threshold_rule: str = "mean"
-    plateau_threshold: float = 1e-4
+    plateau_threshold: float | None = None
 
     def __post_init__(self) -> None:
         for name in ("threshold_factor", "plateau_threshold"):
-            if not 0 <= getattr(self, name) < math.inf:
-                raise LcwhError(f"The {name.replace('_', ' ')} must be a number of 0 or more.")
+            if not 0 <= (getattr(self, name) or 0) < math.inf:
+                raise LcwhError(f"{argument(name)} must be a number of 0 or more.")
 
 
 @dataclass(frozen=True)
 class Analysis:
-    tables: tuple[str, ...]
-    settings: tuple[str, ...] = ()
-    # On a large database, a costly analysis covers only the primary curves unless asked for all.
-    is_costly: bool = True
+    """Its file in sql/analyses says all there is to say about it."""
+
+    script: str
+
+    @property
+    def tables(self) -> set[str]:
+        return set(re.findall(r"insert into (\w+)", self.script))
+
+    @property
+    def settings(self) -> list[str]:
+        return [setting.name for setting in fields(Settings) if f"${setting.name}" in self.script]
+
+    @property
+    def is_costly(self) -> bool:
+        """On a large database, a costly analysis covers only the primary curves unless asked for all."""
+        return "$all_curves" in self.script
 
 
-# Each is filled by the file of its name in sql/analyses.
-ANALYSES = {
-    "monotonicity": Analysis(("stored_monotonicity",), ("threshold_factor", "threshold_rule"), is_costly=False),
-    "plateau": Analysis(("stored_plateaus", "stored_plateau_resamples"), ("plateau_threshold",), is_costly=False),
-    "tests": Analysis(("stored_tests",)),
-    "shapes": Analysis(("stored_shapes",)),
-    "fits": Analysis(("stored_fits", "stored_fit_resamples")),
-    "forecasts": Analysis(("stored_forecasts", "stored_backtests", "stored_crossings")),
-}
+ANALYSES = {name: Analysis(sql.read("analyses", name)) for name in sql.names("analyses")}
 
 
 def chosen(names: str | Iterable[str] | None) -> list[str]:
-    """The analyses named in a list or a comma-separated text, in running order. None means all."""
+    """The analyses named in a list or a comma-separated text. None means all."""
     if names is None:
         return list(ANALYSES)
     wanted = [name.strip() for name in (names.split(",") if isinstance(names, str) else names)]
@@ -85,7 +91,7 @@ def run(engine: Engine, source: str, name: str, how: Run) -> None:
     used = {setting: asdict(how.settings)[setting] for setting in analysis.settings}
     for table in analysis.tables:
         engine.run(f"delete from {table} where source = $source", source=source)
-    engine.run(sql.read("analyses", name), source=source, all_curves=all_curves, **used)
+    engine.run(analysis.script, source=source, all_curves=all_curves, **used)
     engine.run(
         """delete from analyses where source = $source and analysis = $name;
         insert into analyses values ($source, $name, $all_curves, $settings)""",
@@ -94,3 +100,11 @@ def run(engine: Engine, source: str, name: str, how: Run) -> None:
         all_curves=all_curves,
         settings=json.dumps(used),
     )
+
+
+def run_again(engine: Engine, names: set[str]) -> None:
+    """Wherever these analyses have run, and as they ran."""
+    for row in engine.records("select source from sources order by source_key"):
+        for name, how in runs_on(engine, row["source"]).items():
+            if name in names:
+                run(engine, row["source"], name, how)

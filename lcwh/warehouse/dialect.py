@@ -96,12 +96,18 @@ class _TypeCompiler(GenericTypeCompiler):
         return "DOUBLE" if type_.precision is None else super().visit_numeric(type_, **options)
 
 
+class _Bytes(types.LargeBinary):
+    def bind_processor(self, dialect: Any) -> None:
+        """DuckDB takes bytes as they are, and has no `Binary` to wrap them in."""
+
+
 class LcwhDialect(DefaultDialect):
     name = "lcwh"
     driver = "duckdb"
     preparer = PGIdentifierPreparer
     statement_compiler = _Compiler
     type_compiler_cls = _TypeCompiler
+    colspecs = {types.LargeBinary: _Bytes}  # noqa: RUF012
     supports_statement_cache = True
     supports_native_boolean = True
     supports_native_decimal = True

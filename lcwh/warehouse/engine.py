@@ -12,6 +12,7 @@ import duckdb
 
 from lcwh import sql, udfs
 from lcwh.errors import LcwhError
+from lcwh.spelling import command
 
 
 class Engine:
@@ -30,24 +31,34 @@ class Engine:
         # DuckDB would draw it on stdout, among the data. In Jupyter without ipywidgets it is off, and cannot be set.
         if self.connection.execute("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
             self.connection.execute("set enable_progress_bar = false")
-        self._undefined = {name: folder for folder in ("functions", "internals") for name in sql.names(folder)}
-        self._unregistered = set(udfs.MODULES)
+        self._undefined: dict[str, str] = {}
+        self.define_on_demand("functions", "internals")
+        self._registered: set[str] = set()
+
+    def define_on_demand(self, *folders: str) -> None:
+        self._undefined |= {name: folder for folder in folders for name in sql.names(folder)}
 
     def prepare(self, query: str) -> None:
-        """Define the functions that a query calls. Each costs imports, so none is defined before."""
-        for name in re.findall(r'(\w+)"?\s*(?:/\*.*?\*/\s*)?\(', query.lower()):
-            if name in self._undefined:
+        """Define what a query names. A function costs imports, so none is defined before."""
+        calls = set(re.findall(r'(\w+)"?\s*(?:/\*.*?\*/\s*)?\(', query.lower()))
+        for name in dict.fromkeys(re.findall(r"\w+", re.sub(r"(?m)^\s*--.*", "", query.lower()))):
+            if self._undefined.get(name) == "views" or (name in self._undefined and name in calls):
                 self._define(name)
-            elif name.startswith("lcwh_") and (udf := name.removeprefix("lcwh_")) in self._unregistered:
-                udfs.register(self.connection, udf)
-                self._unregistered.remove(udf)
+            elif name in calls and name.startswith("lcwh_") and name not in self._registered:
+                if name.removeprefix("lcwh_") in udfs.modules():
+                    udfs.register(self.connection, name.removeprefix("lcwh_"))
+                self._registered.add(name)
 
     def _define(self, name: str) -> None:
-        definition = sql.read(self._undefined[name], name)
-        self.prepare(definition.replace(f"macro {name}(", "", 1))
-        self.connection.execute(definition)
-        # Only now, so that an interrupted attempt is made again.
-        del self._undefined[name]
+        folder = self._undefined.pop(name)
+        try:
+            definition = sql.read(folder, name).partition("\ncomment on")[0]
+            self.prepare(definition)
+            self.connection.execute(definition)
+        except BaseException:
+            # An interrupted attempt is made again.
+            self._undefined[name] = folder
+            raise
 
     def close(self) -> None:
         self.connection.close()
@@ -84,7 +95,7 @@ def plain_errors() -> Iterator[None]:
 def _shortened(message: str) -> str:
     summary = " ".join(line.strip() for line in message.split("\n\n")[0].splitlines()[:3])
     if summary.startswith(("Catalog Error", "Binder Error")):
-        return summary + " `lcwh schema` lists the relations, columns and functions."
+        return summary + f" {command('schema')} lists the relations, columns and functions."
     if "No space left" in summary:
         return summary + " Free some disk space and try again."
     return summary

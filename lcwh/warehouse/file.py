@@ -2,15 +2,18 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
 from lcwh import sql
 from lcwh.errors import LcwhError
 from lcwh.quoting import literal
+from lcwh.spelling import argument, command
 from lcwh.warehouse import locks, schema
 from lcwh.warehouse.engine import Engine, plain_errors
 from lcwh.warehouse.interrupts import interruptible
@@ -22,7 +25,10 @@ _WRITABLE = "storage_version 'v1.4.0'"
 
 class NoWarehouseError(LcwhError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"There is no warehouse at {path}. Build one with `lcwh ingest`, or name another with --db.")
+        super().__init__(
+            f"There is no warehouse at {path}. Build one with {command('ingest')}, or name another with"
+            f" {argument('path')}."
+        )
 
 
 def path_of(given: str | os.PathLike[str] | None) -> Path:
@@ -40,11 +46,20 @@ def reading(engine: Engine, path: Path) -> Iterator[None]:
                 return
         if version is None:
             raise NoWarehouseError(path)
-        # An empty write is enough to migrate an older format.
-        with writing(path):
-            pass
-        with reading(engine, path):
-            yield
+        with ExitStack() as scratch:
+            if not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
+                path = _private_copy(path, scratch)
+            # An empty write is enough to migrate an older format.
+            with writing(path):
+                pass
+            with reading(engine, path):
+                yield
+
+
+def _private_copy(path: Path, scratch: ExitStack) -> Path:
+    """Migrated anew for each read, which is slow but leaves nothing behind."""
+    copy = Path(scratch.enter_context(TemporaryDirectory()), path.name)
+    return shutil.copyfile(path, copy)
 
 
 @contextmanager
@@ -81,17 +96,17 @@ def writing(path: Path) -> Iterator[Engine]:
 
 
 def in_memory() -> Engine:
-    """Of the views, only the one that analyses read: defining the rest would slow a small job."""
     engine = Engine()
     engine.run("attach ':memory:' as warehouse; use warehouse")
-    definitions = [*sql.definitions("tables"), *sql.definitions("macros"), sql.read("views", "observations")]
-    engine.connection.execute("".join(definitions))
+    engine.connection.execute("".join(sql.definitions("tables") + sql.definitions("macros")))
+    # Defining them all would slow a small job.
+    engine.define_on_demand("views")
     return engine
 
 
 def _refuse_folder(path: Path) -> None:
     if path.is_dir():
-        raise LcwhError(f"{path} is a folder. Give --db the path of a file.")
+        raise LcwhError(f"{path} is a folder. Give {argument('path')} the path of a file.")
 
 
 def _has_content(path: Path) -> bool:

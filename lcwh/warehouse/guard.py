@@ -10,8 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, StatementType
 
 from lcwh.errors import LcwhError
-
-READ_ONLY = "Queries are read-only. Use `lcwh export` to write files, and `ingest` or `remove` to change data."
+from lcwh.spelling import command
 
 # How a statement may begin. The warehouse is attached read-only, so CREATE and DROP reach only temporary objects.
 _OPENING = re.compile(
@@ -20,17 +19,20 @@ _OPENING = re.compile(
     r"(table|view|macro|function|type|sequence|index|schema) "
 )
 _SETTINGS = (
-    "calendar", "default_collation", "default_null_order", "default_order", "explain_output", "file_search_path",
-    "ieee_floating_point_ops", "integer_division", "max_expression_depth", "max_memory", "memory_limit", "null_order",
-    "order_by_non_integer_literal", "pivot_filter_threshold", "pivot_limit", "preserve_insertion_order",
-    "scalar_subquery_error_on_multiple_rows", "threads", "time", "timezone", "variable", "worker_threads",
+    "calendar", "default_collation", "default_null_order", "default_order", "enable_progress_bar", "explain_output",
+    "file_search_path", "ieee_floating_point_ops", "integer_division", "max_expression_depth", "max_memory",
+    "memory_limit", "null_order", "order_by_non_integer_literal", "pivot_filter_threshold", "pivot_limit",
+    "preserve_insertion_order", "scalar_subquery_error_on_multiple_rows", "search_path", "threads", "time", "timezone",
+    "variable", "worker_threads",
 )  # fmt: skip
 _TABLE_FUNCTIONS = (
     "duckdb_*", "generate_series", "glob", "histogram", "histogram_values", "icu_calendar_names", "json_each",
     "json_tree", "parquet_*", "pg_timezone_names", "pragma_*", "query_table", "range", "read_*", "repeat",
     "repeat_row", "sniff_csv", "summary", "test_all_types", "unnest",
 )  # fmt: skip
-_SETTING = re.compile(r"(?:set|reset|pragma) (?:(?:global|local|session) )?(\S+)")
+# After these, a name and a bracket are an alias with its columns, and no call.
+_BEFORE_ALIAS = ("with", "recursive", "as", ")")
+_SETTING = re.compile(r"(?:set|reset|pragma(?= \S+ _ )) (?:(?:global|local|session) )?(\S+)")
 _EXPLAIN = re.compile(r"explain (analy[sz]e |verbose |\( (?!select |from |with )[^)]*\) )*")
 
 
@@ -40,6 +42,13 @@ class _Token(NamedTuple):
     start: int
 
 
+def refusal() -> LcwhError:
+    return LcwhError(
+        f"Queries are read-only. Use {command('export')} to write files, and {command('ingest')} or"
+        f" {command('remove')} to change data."
+    )
+
+
 def check(connection: DuckDBPyConnection, query: str) -> None:
     tokens = _tokens(query)
     # DuckDB lets a common table expression hold COPY or INSERT, and still calls the whole a SELECT.
@@ -47,7 +56,11 @@ def check(connection: DuckDBPyConnection, query: str) -> None:
     for statement in [*connection.extract_statements(query), *nested]:
         if statement.type != StatementType.SELECT:
             _check_opening(_tokens(statement.query))
-    _check_calls(connection, {name.text for name, after in pairwise(tokens) if after.text == "("})
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    _check_calls(
+        connection,
+        {name.text for before, name, after in triples if after.text == "(" and before.text not in _BEFORE_ALIAS},
+    )
 
 
 def _check_opening(tokens: list[_Token]) -> None:
@@ -61,7 +74,7 @@ def _check_opening(tokens: list[_Token]) -> None:
         if setting[1] not in _SETTINGS:
             raise LcwhError(f"Queries are read-only, and cannot set {setting[1]}.")
     elif not _OPENING.match(words):
-        raise LcwhError(READ_ONLY)
+        raise refusal()
 
 
 def _after_with_clause(tokens: list[_Token]) -> list[_Token]:

@@ -6,6 +6,7 @@ from collections import Counter
 from lcwh import sql
 from lcwh.errors import LcwhError
 from lcwh.ingest.source import Source, Tally
+from lcwh.spelling import argument
 from lcwh.version import __version__
 from lcwh.warehouse.engine import Engine
 
@@ -29,7 +30,8 @@ def load(engine: Engine, source: Source, force: bool, keeps_inputs: bool) -> Non
         elif held["origin"] != origin and not (force or (source.may_replace_any and held["kind"] == source.kind)):
             raise LcwhError(
                 f'The source "{source.name}" already holds {held["origin"]}.'
-                " Choose another name with --source, add to it with --append, or replace it with --force."
+                f" Choose another name with {argument('source')}, add to it with {argument('append', True)}, or"
+                f" replace it with {argument('force', True)}."
             )
     staged = source.stage(engine.connection)
     key = engine.run("select coalesce(max(source_key), 0) + 1 from sources").fetchall()[0][0]
@@ -96,9 +98,11 @@ def _refuse_duplicates(engine: Engine, source: Source, key: int) -> None:
     for dataset, learner, metric, size, repeat in engine.run(
         sql.read("load", "first_duplicate"), source_key=key
     ).fetchall():
+        cure = f" If the files hold different learners, give {argument('learner', 'file')}." * source.is_appended
         which = "" if repeat is None else f" and repeat {repeat}"
         raise LcwhError(
             f"{source.origin} has duplicate {metric} scores of {learner} on {dataset} at size {size:.15g}{which}."
-            " Name the column that tells them apart with --repeat, --learner or --dataset, or make every row a"
-            " repeat with --repeat row. Nothing was loaded."
+            f" Name the column that tells them apart with {argument('repeat')}, {argument('learner')} or"
+            f" {argument('dataset')}, or make every row a repeat with {argument('repeat', 'row')}.{cure} Nothing was"
+            " loaded."
         )

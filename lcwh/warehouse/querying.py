@@ -1,10 +1,11 @@
 """Users' SQL. It has a DuckDB instance of its own, so its temporary tables and settings reach nothing of lcwh's."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -12,6 +13,8 @@ from lcwh.errors import LcwhError
 from lcwh.warehouse import file, guard
 from lcwh.warehouse.engine import Engine
 from lcwh.warehouse.interrupts import interruptible
+
+Parameters = Mapping[str, object] | Sequence[object] | None
 
 
 class Session:
@@ -26,18 +29,42 @@ class Session:
         return Engine()
 
     @contextmanager
-    def relation(self, query: str) -> Iterator[duckdb.DuckDBPyRelation | None]:
+    def relation(self, query: str, parameters: Parameters) -> Iterator[duckdb.DuckDBPyRelation | None]:
         """The result of the last statement, if it has one."""
-        with self._turn, file.reading(self._engine, self._path), interruptible(self._engine.connection):
-            if not self._engine.connection.extract_statements(query):
-                raise LcwhError('The query is empty. Try: lcwh query "from learner_prevalence"')
-            with checked(self._engine, query):
-                yield self._engine.connection.sql(query)
+        with self._turn, file.reading(self._engine, self._path), ExitStack() as stack:
+            connection = self._engine.connection
+            stack.enter_context(interruptible(connection))
+            if not (statements := connection.extract_statements(query)):
+                raise LcwhError("The query is empty. Try: from learner_prevalence")
+            stack.enter_context(checked(self._engine, query))
+            values = _values(connection, parameters, statements, stack)
+            for statement, own_values in zip(statements, values, strict=True):
+                rows = connection.sql(statement.query, params=own_values)
+            yield rows
 
     def close(self) -> None:
         with self._turn:
             if engine := vars(self).pop("_engine", None):
                 engine.close()
+
+
+def _values(
+    connection: duckdb.DuckDBPyConnection, parameters: Parameters, statements: list[duckdb.Statement], stack: ExitStack
+) -> list[Any]:
+    """Each statement's share of the parameters. Tables among them are registered until `stack` closes."""
+    if isinstance(parameters, str | bytes) or _is_table(parameters):
+        raise LcwhError('Give `params` as a list, or as a dict such as {"name": value}.')
+    if not isinstance(parameters, Mapping):
+        return [None] * (len(statements) - 1) + [None if parameters is None else list(parameters)]
+    for name, value in parameters.items():
+        if _is_table(value):
+            connection.register(name, value)
+            stack.callback(connection.unregister, name)
+    return [{name: parameters[name] for name in one.named_parameters & parameters.keys()} or None for one in statements]
+
+
+def _is_table(value: object) -> bool:
+    return hasattr(value, "columns")
 
 
 @contextmanager
@@ -49,5 +76,5 @@ def checked(engine: Engine, query: str) -> Iterator[None]:
         yield
     except duckdb.Error as error:
         if "read-only mode" in str(error):
-            raise LcwhError(guard.READ_ONLY) from error
+            raise guard.refusal() from error
         raise

@@ -1,10 +1,13 @@
 """The file's format: recognising it, creating it and describing it."""
 
+import re
 from pathlib import Path
 
 from lcwh import sql
 from lcwh.errors import LcwhError
+from lcwh.feedback import notice
 from lcwh.quoting import identifier, literal
+from lcwh.spelling import argument
 from lcwh.warehouse.engine import Engine
 
 # sql/migrations/N.sql takes a warehouse from format N - 1 to N.
@@ -13,7 +16,9 @@ _OURS = "database_name = 'warehouse' and schema_name = 'main' and not internal"
 
 
 def foreign(path: Path) -> LcwhError:
-    return LcwhError(f"{path} is not an lcwh warehouse, and was left untouched. Name another file with --db.")
+    return LcwhError(
+        f"{path} is not an lcwh warehouse, and was left untouched. Name another file with {argument('path')}."
+    )
 
 
 def version(engine: Engine, path: Path) -> int | None:
@@ -35,26 +40,46 @@ def version(engine: Engine, path: Path) -> int | None:
 def bring_up_to_date(engine: Engine, found_version: int | None) -> None:
     import hashlib
 
-    for step in range((found_version or FORMAT_VERSION) + 1, FORMAT_VERSION + 1):
-        engine.run(sql.read("migrations", str(step)))
-        engine.run("update lcwh_format set format_version = $step, views_digest = null", step=step)
-    if found_version != FORMAT_VERSION:
-        held = {name for (name,) in engine.run(f"select table_name from duckdb_tables() where {_OURS}").fetchall()}
-        engine.connection.execute("".join(sql.read("tables", name) for name in sql.names("tables") if name not in held))
     if found_version is None:
+        engine.connection.execute(sql.read("tables", "lcwh_format"))
         engine.run("insert into lcwh_format values ($version, null)", version=FORMAT_VERSION)
+    migrations = [
+        sql.read("migrations", str(step + 1)) for step in range(found_version or FORMAT_VERSION, FORMAT_VERSION)
+    ]
+    for migration in migrations:
+        _make_room(engine, _declared(migration, "adds"))
+        engine.run(migration)
+    tables = {name: sql.read("tables", name) for name in sql.names("tables")}
     views, glossary = "".join(sql.definitions("macros") + sql.definitions("views")), sql.glossary()
-    digest = hashlib.sha256((views + glossary).encode()).hexdigest()[:32]
+    digest = hashlib.sha256(repr([tables, views, glossary]).encode()).hexdigest()[:32]
     if engine.run("select views_digest from lcwh_format").fetchall() != [(digest,)]:
-        engine.connection.execute(views)
+        held = {row["relation"] for row in engine.records(RELATIONS)}
+        engine.connection.execute("".join(table for name, table in tables.items() if name not in held) + views)
         _comment_columns(engine, glossary)
-        engine.run("update lcwh_format set views_digest = $digest", digest=digest)
+        engine.run(
+            "update lcwh_format set format_version = $now, views_digest = $digest", now=FORMAT_VERSION, digest=digest
+        )
+    if outdated := {name for migration in migrations for name in _declared(migration, "recomputes")}:
+        from lcwh.warehouse.analysis import run_again
+
+        notice("Bringing the warehouse up to this version's format, once.")
+        run_again(engine, outdated)
 
 
-def _comment_columns(engine: Engine, glossary: str) -> None:
-    import tomllib
+def _declared(migration: str, key: str) -> set[str]:
+    return {name for line in re.findall(rf"(?m)^-- {key}: (.*)", migration) for name in line.split(", ")}
 
-    meanings, ours = tomllib.loads(glossary), sql.names("tables") + sql.names("views")
+
+def _make_room(engine: Engine, new_names: set[str]) -> None:
+    """A relation of the user's own may have a name that a later format came to use."""
+    for row in engine.records(RELATIONS):
+        if (name := row["relation"]).lower() in new_names:
+            engine.run(f"alter {row['kind']} {identifier(name)} rename to {identifier(f'own_{name}')}")
+            notice(f"Your {row['kind']} {name} is now own_{name}, since lcwh has come to use that name.")
+
+
+def _comment_columns(engine: Engine, meanings: dict[str, str]) -> None:
+    ours = sql.names("tables") + sql.names("views")
     columns = engine.run(f"select table_name, column_name from duckdb_columns() where {_OURS}").fetchall()
     engine.connection.execute(
         "".join(
@@ -72,10 +97,4 @@ def public_relations() -> list[str]:
     )
 
 
-RELATIONS = f"""
-    select table_name as relation, 'table' as kind, comment as description from duckdb_tables() where {_OURS}
-    union all
-    select view_name, 'view', comment from duckdb_views() where {_OURS}"""
-COLUMNS = f"""
-    select table_name as relation, column_name as "column", lower(data_type) as type, comment as description
-    from duckdb_columns() where {_OURS} order by table_name, column_index"""
+RELATIONS, COLUMNS = sql.read("queries", "relations"), sql.read("queries", "columns")

@@ -12,12 +12,14 @@ from duckdb import DuckDBPyRelation
 
 from lcwh.errors import LcwhError, unknown_name
 from lcwh.feedback import progress
+from lcwh.spelling import argument
 from lcwh.warehouse import file, querying
 from lcwh.warehouse.engine import Engine, plain_errors
 from lcwh.warehouse.interrupts import interruptible
 
 if TYPE_CHECKING:
     from lcwh.ingest.source import Source
+    from lcwh.warehouse.analysis import Settings
 
 PathLike = str | os.PathLike[str]
 
@@ -48,7 +50,7 @@ class Store:
 
     @classmethod
     def in_memory(cls) -> Self:
-        """A store for one job in one thread. It lacks the report views, and a failed write is not rolled back."""
+        """A store for one job in one thread. A failed write is not rolled back."""
         store = cls(":memory:")
         store._holding.engine, store._is_in_memory = file.in_memory(), True
         return store
@@ -89,9 +91,11 @@ class Store:
             finally:
                 self._holding.engine = None
 
-    def relation(self, query: str) -> AbstractContextManager[DuckDBPyRelation | None]:
+    def relation(
+        self, query: str, parameters: querying.Parameters = None
+    ) -> AbstractContextManager[DuckDBPyRelation | None]:
         """The result of a user's SQL."""
-        return self._session.relation(query)
+        return self._session.relation(query, parameters)
 
     def records(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
         with self.reading() as engine:
@@ -152,20 +156,14 @@ class Store:
 
     def analyze(
         self,
-        source: str | Iterable[str] | None = None,
-        *,
-        analyses: str | Iterable[str] | None = None,
-        all_curves: bool = False,
-        **settings: Any,
+        source: str | Iterable[str] | None,
+        analyses: str | Iterable[str] | None,
+        all_curves: bool,
+        settings: "Settings",
     ) -> list[str]:
-        """Recompute results, and return the names of the sources.
-
-        The settings are `threshold_factor`, `threshold_rule` and `plateau_threshold`; those left out take
-        their defaults. An analysis that covered all of a source's curves goes on doing so.
-        """
         from lcwh.warehouse import analysis
 
-        wanted, checked = analysis.chosen(analyses), analysis.Settings(**settings)
+        wanted = analysis.chosen(analyses)
         with self._changing() as engine:
             names = self.source_names(source)
             with progress("Analysing", len(names) * len(wanted)) as advance:
@@ -174,12 +172,11 @@ class Store:
                     covers_all = all_curves or analysis.covers_all_by_default(kind)
                     runs = analysis.planned(wanted, covers_all, analysis.runs_on(engine, name))
                     for step in wanted:
-                        analysis.run(engine, name, step, replace(runs[step], settings=checked))
+                        analysis.run(engine, name, step, replace(runs[step], settings=settings))
                         advance(1)
         return names
 
     def remove(self, source: str) -> None:
-        """Delete a source with its results."""
         from lcwh.warehouse import loading
 
         with self._changing() as engine:
@@ -192,14 +189,13 @@ class Store:
             raise file.NoWarehouseError(self.path)
         return self.writing()
 
-    def export(self, *names: str, out: PathLike, format: str = "csv") -> list[Path]:
-        """Write relations into the folder `out`; without names, every summary."""
+    def export(self, names: Sequence[str], folder: Path, file_format: str) -> list[Path]:
         from lcwh.warehouse import exporting
 
-        if Path(out).is_file():
-            raise LcwhError(f"{out} is a file. Give --out a folder.")
+        if folder.is_file():
+            raise LcwhError(f"{folder} is a file. Give {argument('out')} a folder.")
         with self.reading() as engine:
-            targets = exporting.targets(names, Path(out), format)
+            targets = exporting.targets(names, folder, file_format)
             with self.drafting(*targets) as drafts:
                 for draft in drafts:
                     exporting.write_relation(engine, draft)

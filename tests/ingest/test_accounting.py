@@ -27,6 +27,7 @@ def test_many_small_json_files_all_load(warehouse, tmp_path):
             "n,fold,auc,f1\n1,1,.5,.1\n1,1,.5,.1\n1,2,NA,.2\n1,mean,.5,.15\n2,1,.6,.3\n",
             (5, {"an exact copy": 2, "in a header, total or summary row": 2, "missing": 1}),
         ),
+        ("n,auc,widgets\n1,.5,3\n2,.6,4\n", (2, {"of unknown direction": 2})),
         ("n,key,value\n1,loss,3\n2,loss,2\n1,lr,5\n", (2, {"of unknown direction": 1})),
         ('{"n": [1, 2, 3], "f1": [0.1, 0.2, 0.3], "auc": [0.6, 0.7]}', (3, {"not matched with a size": 2})),
     ],
@@ -34,6 +35,11 @@ def test_many_small_json_files_all_load(warehouse, tmp_path):
 def test_each_score_is_stored_or_counted_under_its_reason(warehouse, content, expected):
     warehouse.ingest(content.encode(), analyses=[])
     assert account(warehouse) == expected
+
+
+def test_a_file_that_lacks_a_column_misses_no_score(warehouse):
+    warehouse.ingest(b"n,auc,f1\n1,.5,.1\n2,.6,.2\n", b"n,auc\n3,.7\n", analyses=[])
+    assert account(warehouse) == (5, {})
 
 
 def test_a_key_that_json_would_drop_is_refused(warehouse):
@@ -52,7 +58,7 @@ def test_a_key_that_json_would_drop_is_refused(warehouse):
 def test_a_load_that_does_not_add_up_fails(warehouse, small_file, fault):
     (source,) = sources_for([small_file], None, {})
     with pytest.raises(LcwhError, match="does not add up: of 20 scores"):
-        warehouse.load([replace(source, stage=lambda connection: fault(source.stage(connection)))])
+        warehouse._store.load([replace(source, stage=lambda connection: fault(source.stage(connection)))])
 
 
 def test_lcdbs_rows_without_scores_are_counted(full):

@@ -30,7 +30,7 @@ def add(warehouse, tmp_path):
 
 
 def stored(warehouse, query=CURVES):
-    with warehouse.relation(query) as rows:
+    with warehouse._store.relation(query) as rows:
         return rows.fetchall()
 
 
@@ -156,3 +156,19 @@ def test_jobs_can_come_in_any_order(add, sizes_of_jobs):
         rows = "".join(f"{n},{lr},{seed},0.{n}{job}\n" for n in sizes)
         curves = add(f"job{job}.csv", f"n,lr,seed,auc\n{rows}", "labels", "repeat_counts")
     assert curves == [(f'{{"lr":"{lr}"}}', [2, 2]) for lr in (0.001, 0.01, 0.1)]
+
+
+def test_a_job_that_runs_again_with_another_score_is_refused(add):
+    add("job_0.csv", "n,seed,auc\n1,0,0.5\n2,0,0.6")
+    with pytest.raises(LcwhError, match="duplicate"):
+        add("redo.csv", "n,seed,auc\n1,0,0.5\n2,0,0.7")
+
+
+def test_files_named_after_learners_are_not_averaged(add):
+    add("svm.csv", "n,seed,auc\n1,0,0.5\n2,0,0.6")
+    assert add("forest.csv", "n,seed,auc\n1,1,0.7\n2,1,0.8") == [("forest", [0.7, 0.8]), ("svm", [0.5, 0.6])]
+
+
+def test_a_log_may_fill_in_blanks_and_statuses_as_it_grows(add):
+    add("log.csv", "n,auc,status\n1,0.5,running\n2,,running", repeat="row")
+    assert add("log.csv", "n,auc,status\n1,0.50,done\n2,0.6,done\n1,0.7,done", "repeat_counts") == [([2, 1],)]

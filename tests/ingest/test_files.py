@@ -40,7 +40,7 @@ def load(warehouse, tmp_path):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
             content = path
         warehouse.ingest(content, source="given", analyses=[], **options)
-        return warehouse.records("from curves order by dataset, learner, labels, metric, split")
+        return warehouse._store.records("from curves order by dataset, learner, labels, metric, split")
 
     return run
 
@@ -56,10 +56,10 @@ def test_real_files_give_their_readings(load, warehouse, name):
     )
     options, primary, n_curves = REAL_FILES[name]
     if expected["expect"] == "ask":
-        with pytest.raises(LcwhError, match=f"--{next(iter(options)).replace('_', '-')}"):
+        with pytest.raises(LcwhError, match=f"`{next(iter(options))}"):
             load(outside_file("inputs", name))
     assert len(load(outside_file("inputs", name), **options)) == (n_curves or expected["curves"])
-    (curve,) = warehouse.records(f"from curves where {primary}")
+    (curve,) = warehouse._store.records(f"from curves where {primary}")
     assert (curve["n_points"], curve["sizes"][-1]) == (expected["sizes"], expected["largest_size"])
     assert curve["scores"][-1] == pytest.approx(expected["mean_at_largest_size"])
     assert curve["repeat_counts"][0] == expected["repeats"]
@@ -160,9 +160,9 @@ def test_summaries_keep_their_spread(load):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("n_train,train_size,auc\n1,5,.5\n2,9,.6", "--size"),
-        ("n,widgets\n1,.5\n2,.6", "--higher-is-better"),
-        ("n,auc\n1,.5\n1,.6\n2,.7", "--repeat"),
+        ("n_train,train_size,auc\n1,5,.5\n2,9,.6", "`size`"),
+        ("n,widgets\n1,.5\n2,.6", "`higher_is_better=True`"),
+        ("n,auc\n1,.5\n1,.6\n2,.7", "`repeat`"),
         ("Title\nn,auc\n1,.5\n\n2,n/a yet\n3,.6", 'given.csv, line 5: "n/a yet" in column "auc"'),
         ("n,auc\n1,.5\n2,inf", 'line 3: "inf"'),
         ("n,auc\n1,.5\n-2,.6", 'line 3: "-2"'),
@@ -170,7 +170,7 @@ def test_summaries_keep_their_spread(load):
         ("n,seed,auc\n1,1,.5\n2,.6\n3,1,.7\n4,1,.7", "line 3"),
         ("n,auc\n500,0.5\n1.000,0.6", "thousands"),
         ("model,n,auc\nsvm,1,.5\n,2,.6", "line 3: the empty cell"),
-        ('{"7": {"1": {"f1": 0}, "2": {"f1": 1}}, "8": {"1": {"f1": 1}, "2": {"f1": 1}}}', "--size"),
+        ('{"7": {"1": {"f1": 0}, "2": {"f1": 1}}, "8": {"1": {"f1": 1}, "2": {"f1": 1}}}', "`size`"),
         ("n,auc\n", "no rows"),
         ("", "no rows"),
     ],
@@ -231,7 +231,7 @@ def test_stdin(cli):
 def test_another_file_of_the_same_name_does_not_replace_a_source(small, tmp_path):
     (tmp_path / "other").mkdir()
     (tmp_path / "other" / "runs.csv").write_text("n,auc\n1,0.5\n")
-    with pytest.raises(LcwhError, match="--source"):
+    with pytest.raises(LcwhError, match="`source`"):
         small.ingest(tmp_path / "other" / "runs.csv")
     assert len(small.query("from observations")) == 20
 

@@ -7,9 +7,9 @@ from tests.support import reference
 
 
 def test_everything_is_loaded(full):
-    source = full.records("from sources where source = 'lcdb'")[0]
+    source = full._store.records("from sources where source = 'lcdb'")[0]
     assert (source["n_rows"], source["n_scores"], source["n_datasets"]) == (6_210_712, 18_532_488, 248)
-    assert full.records("select count(*) as n from observations where source = 'lcdb'") == [{"n": 18_532_488}]
+    assert full._store.records("select count(*) as n from observations where source = 'lcdb'") == [{"n": 18_532_488}]
     per_split = full.query(
         "select count(*) as n from curves where source = 'lcdb' and metric = 'accuracy' group by split"
     )
@@ -17,7 +17,7 @@ def test_everything_is_loaded(full):
 
 
 def test_empty_curves_have_a_status_and_no_verdict(full):
-    assert full.records(
+    assert full._store.records(
         "select count(*) as n, count(is_non_monotone) as judged from curve_monotonicity where status = 'no scores'"
     ) == [{"n": 294, "judged": 0}]
 
@@ -38,7 +38,7 @@ def test_observations_and_points_equal_the_file(full):
 
 
 def test_datasets_have_names_and_meta_features(full):
-    assert full.records(
+    assert full._store.records(
         """select dataset_name, n_instances, n_classes, meta_features ->> 'NumberOfFeatures' as n
         from datasets where dataset = '6'"""
     ) == [{"dataset_name": "letter", "n_instances": 20000, "n_classes": 26, "n": "17"}]
@@ -64,12 +64,12 @@ def test_default_rule_curve_by_curve(full):
 
 def test_results_do_not_depend_on_the_number_of_threads(full, tmp_path):
     with Warehouse(tmp_path / "serial.duckdb") as serial:
-        with serial.writing() as engine:
+        with serial._store.writing() as engine:
             engine.run("set threads = 1")
             serial.ingest("lcdb", analyses="monotonicity")
         for view in ("curves", "curve_monotonicity"):
             query = f"select bit_xor(hash(v)) as digest from {view} as v where source = 'lcdb'"
-            assert serial.records(query) == full.records(query)
+            assert serial._store.records(query) == full._store.records(query)
 
 
 def test_the_file_is_small(full):

@@ -108,7 +108,7 @@ def test_a_lone_learner_with_short_axes_is_named_after_the_file(load, tmp_path, 
     rows = load(path)("select dataset, learner from curves where is_primary order by all")
     assert rows.to_numpy().tolist() == [["7", "CatBoost"], ["9", "CatBoost"]]
     for options in ({"scaling": "minmax"}, {"leakage": True}):
-        with pytest.raises(LcwhError, match=f"no scores for --{next(iter(options))}"):
+        with pytest.raises(LcwhError, match=f"no scores for `{next(iter(options))}"):
             lcdb11_source(path, **options)
 
 
@@ -146,7 +146,7 @@ def test_the_metadata_folder_names_the_axes_by_the_list_of_matching_length(load,
     [
         ({"scores": np.zeros((3, 2, 5))}, r"shape \(3, 2, 5\)"),
         ({"key": "accuracy"}, "no array named"),
-        ({"lists": {}}, "--metadata DIR"),
+        ({"lists": {}}, "`metadata`"),
         ({"lists": LISTS | {"dataset_ids": [1, 2]}}, "lists 2 entries"),
         ({"lists": LISTS | {"dataset_ids": [1, 2, 2]}}, '"2" twice'),
         ({"scores": np.full(SHAPE, np.nan)}, "no scores"),

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.report import launch
 from lcwh.errors import LcwhError
-from lcwh.report.page import explorer, writing
+from lcwh.report import explorer, writing
 from tests.support import long_table
 
 HOSTILE = ["</script><img src=x onerror=alert(1)>", r"$\frac$", "<b>it's</b> &amp; %{x}", "=1+1", "@a", "-b", "-3"]
@@ -112,7 +112,7 @@ def test_filtering_clicking_and_downloading_curves(visit, full, full_report):
     expect(page.locator("#curve ul")).to_contain_text("Dip test: a dip of")
     expect(page.locator("#curve .legend")).to_contain_text("Forecast (90%)")
     drawn = page.evaluate("document.querySelector('.drawing').data.find(trace => trace.name === 'Mean').y")
-    (stored,) = full.records("select scores from curves where curve_id = $id", id=rows[12]["curve_id"])
+    (stored,) = full._store.records("select scores from curves where curve_id = $id", id=rows[12]["curve_id"])
     assert drawn == pytest.approx(stored["scores"], rel=1e-5)
 
 

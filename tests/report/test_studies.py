@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from lcwh import LcwhError
-from lcwh.report.gafton2024 import MEAN, SECOND_ROW, verdicts
+from lcwh.studies.gafton2024 import MEAN, SECOND_ROW, verdicts
 from tests.support import reference
 
 
@@ -12,7 +12,7 @@ from tests.support import reference
 )
 def test_the_thesis_is_reproduced_verdict_for_verdict(full, experiment, split, score, count):
     published = reference(f"gafton2024_experiment{experiment}.csv")
-    both = published.merge(pd.DataFrame(verdicts(full, split, score)), on=["dataset", "learner"])
+    both = published.merge(pd.DataFrame(verdicts(full._store, split, score)), on=["dataset", "learner"])
     assert (both["non-monotone"] == both["is_non_monotone"]).sum() == len(published) == count
 
 

@@ -19,6 +19,13 @@ GRAINS = {
     "expected_gains": CURVE,
     "curve_backtests": CURVE,
     "curve_crossings": f"{CURVE}, overtaken_curve_id, start_size",
+    "curve_outlooks": CURVE,
+    "diverged_runs": f"{CURVE}, train_size",
+    "lcwh_steady_curves": CURVE,
+    "learner_standings": f"contest_id, {CURVE}",
+    "learner_comparisons": f"{CURVE}, rival_curve_id",
+    "learner_leads": "contest_id, from_size",
+    "best_fits": CURVE,
     "curve_shapes": CURVE,
     "detector_disagreements": CURVE,
     "learner_shapes": f"{GROUP}, learner",
@@ -61,7 +68,7 @@ def test_every_relation_and_column_has_a_comment(plain):
 
 
 def test_prevalence_has_a_wilson_interval(full):
-    for row in full.records("from learner_prevalence where source = 'lcdb' and metric = 'accuracy'"):
+    for row in full._store.records("from learner_prevalence where source = 'lcdb' and metric = 'accuracy'"):
         interval = stats.binomtest(row["n_non_monotone"], row["n_curves"]).proportion_ci(method="wilson")
         assert (row["prevalence_low"], row["prevalence_high"]) == pytest.approx(interval, abs=1e-7)
 
@@ -73,7 +80,7 @@ def test_common_datasets_are_those_with_all_twenty_learners(full):
 
 def test_correlations_equal_scipys(full):
     curves = full.query("from curve_monotonicity where source = 'lcdb' and is_primary and is_non_monotone")
-    (row,) = full.records("from occurrence_significance_correlation where source = 'lcdb' and is_primary")
+    (row,) = full._store.records("from occurrence_significance_correlation where source = 'lcdb' and is_primary")
     pair = curves["occurrences"].astype(float), curves["significance"]
     assert (row["pearson"], row["spearman"]) == pytest.approx(
         (stats.pearsonr(*pair)[0], stats.spearmanr(*pair)[0]), abs=1e-7
@@ -96,7 +103,7 @@ def test_q_values_equal_scipys(full):
 
 
 def test_the_tested_share_has_its_own_denominator(full):
-    (totals,) = full.records(
+    (totals,) = full._store.records(
         "select sum(n_tested) as tested, sum(n_dips) as dips from learner_prevalence where source = 'lcdb'"
     )
     verdicts = full.query("from curve_tests where source = 'lcdb'")["verdict"]

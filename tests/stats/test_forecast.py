@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.forecasts import evaluate, forecast_task, scaling
-from benchmarks.lcdb_data import is_held_out
+from benchmarks.advice.scaling import scaling
 from tests.support import long_table, outside_file
 
 SIZES = (100 * 2 ** np.arange(0, 6.5, 0.5)).tolist()
@@ -106,15 +105,6 @@ def test_crossings_are_located_and_tested(warehouse, tmp_path):
         ("forest", "twin"): True,
         ("linear", "twin"): False,
     }
-
-
-def test_datasets_that_the_model_never_saw(full):
-    curves = full.query("select dataset, sizes, scores from curves where source = 'lcdb' and is_primary")
-    curves = curves[curves["dataset"].map(is_held_out)]
-    task = forecast_task(zip(curves["sizes"], curves["scores"], strict=True))
-    ours = evaluate(full, task, "forecast(sizes, scores, goal)")
-    assert (ours["score"] - task["truth"]).abs().mean() < 0.65 * (task["scores"].str[-1] - task["truth"]).abs().mean()
-    assert 0.87 <= task["truth"].between(ours["low"], ours["high"]).mean() <= 0.93
 
 
 def test_vision_scaling_curves(small):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from lcwh.stats.batch import RaggedCurves
 from lcwh.stats.monotonicity import epsilon_mono, find_drops, summarise
-from lcwh.stats.plateau import areas, plateaus
+from lcwh.stats.plateau import areas, plateaus, plateaus_per_sample
 
 # Sixty-fourths add up exactly, and tie often.
 point = st.tuples(st.integers(1, 400), st.integers(-64, 64).map(lambda n: n / 64))
@@ -36,6 +36,14 @@ def slow_plateau(sizes, scores):
     return [sizes[start], max(scores[start + 1 :]) - scores[start], saturation]
 
 
+def slow_level_plateau(sizes, scores, negligible=0.75, noise=0.25):
+    for index, (size, level) in enumerate(zip(sizes, scores, strict=True)):
+        stays = all(abs(later - level) < negligible + noise for later in scores[index:])
+        if stays and abs(scores[-1] - level) < negligible and 2 * size <= 1.025 * sizes[-1]:
+            return [size]
+    return [np.nan]
+
+
 def heuristic(**options):
     return (
         lambda batch: summarise(batch, find_drops(batch, 0.8, **options)).values(),
@@ -48,7 +56,11 @@ KERNELS = {
     "as published": heuristic(as_published=True),
     "by deviation": heuristic(by_deviation=True),
     "epsilon": (lambda batch: [epsilon_mono(batch)], lambda _, y: [max(0, *(a - b for a, b in pairwise(y)))]),
-    "plateau": (lambda batch: plateaus(batch, 0.003).values(), slow_plateau),
+    "plateau per sample": (lambda batch: plateaus_per_sample(batch, 0.003).values(), slow_plateau),
+    "plateau": (
+        lambda batch: [plateaus(batch, np.full(len(batch), 0.75), np.full(batch.scores.shape, 0.25))["plateau_size"]],
+        slow_level_plateau,
+    ),
     "area": (
         lambda batch: [areas(batch)],
         lambda x, y: [sum((m - n) * (a + b) / 2 for (n, a), (m, b) in pairwise(zip(x, y, strict=True)))],

@@ -50,7 +50,7 @@ def restore(cli, template):
 def state(cli):
     outputs = {path.name: path.stat().st_size for path in cli.database.parent.glob("out/[!.]*")}
     with Warehouse(cli.database) as warehouse:
-        return warehouse.records(STATE), outputs
+        return warehouse._store.records(STATE), outputs
 
 
 @pytest.mark.parametrize("name", ["ingest", "analyze", "remove", "measure", "export", "report"])

@@ -40,7 +40,7 @@ def test_parallel_measures_all_survive(cli):
 
 
 def test_readers_and_writers_queue_behind_a_long_write(cli, small):
-    with small.writing():
+    with small._store.writing():
         waiting = [
             subprocess.Popen(cli.command(*arguments), stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True)
             for arguments in (["status"], ["analyze"])

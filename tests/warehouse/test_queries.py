@@ -52,6 +52,7 @@ def test_queries_write_nothing(small, tmp_path, monkeypatch, statement):
         ("select 'enable_logging()' -- copy (x) to 'y'", 1),
         ("explain analyze from curves", 1),
         ("describe select 1", 1),
+        ("with checkpoint (step) as (values (1)) from checkpoint", 1),
         ("summarize select 1", 1),
     ],
 )

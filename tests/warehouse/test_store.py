@@ -19,7 +19,9 @@ def test_unchanged_input_is_not_loaded_again(warehouse, small_file):
     ]  # fmt: skip
     small_file.write_text(small_file.read_text().replace("0.91", "0.93"))
     assert outcome() == "replaced"
-    assert warehouse.records("select max(score) as best, count(*) as n from observations") == [{"best": 0.93, "n": 20}]
+    assert warehouse._store.records("select max(score) as best, count(*) as n from observations") == [
+        {"best": 0.93, "n": 20}
+    ]
 
 
 def test_removing_a_source_leaves_the_others(small, small_file):
@@ -40,7 +42,7 @@ def test_analyze_applies_and_records_settings(small):
 def test_a_falling_loss_is_monotone(warehouse, tmp_path):
     long_table({"net": [3.0, 2.0, 1.5, 1.4]}).assign(metric="logloss").to_parquet(tmp_path / "loss.parquet")
     warehouse.ingest(tmp_path / "loss.parquet")
-    assert warehouse.records("select is_non_monotone from curve_monotonicity") == [{"is_non_monotone": False}]
+    assert warehouse._store.records("select is_non_monotone from curve_monotonicity") == [{"is_non_monotone": False}]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ So nothing is merged here. What is left to decide is which files count, and unde
 """
 
 import json
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -14,15 +15,14 @@ from lcwh.errors import LcwhError
 from lcwh.ingest.files import keeping
 from lcwh.ingest.files.formats import Raw
 from lcwh.ingest.files.inputs import Input, inputs_from, name_within, named
-from lcwh.ingest.files.parts import Options
+from lcwh.ingest.files.options import Options
 from lcwh.ingest.files.table import Part
-
-_AFRESH = "Load all the files afresh, with --force."
+from lcwh.spelling import argument
 
 
 @dataclass(frozen=True)
 class Held:
-    """What a source was loaded from. There are no inputs if they were not kept and are gone."""
+    """What a source was loaded from. There are no inputs if they were not kept, and have changed or gone."""
 
     inputs: list[Input]
     options: Options
@@ -30,18 +30,25 @@ class Held:
     uses_names: bool
 
 
+def _afresh() -> str:
+    return f"Load all the files afresh, with {argument('force', True)}."
+
+
 def held_by(connection: DuckDBPyConnection, source: str) -> Held | None:
-    found = connection.execute("select kind, settings, inputs from sources where source = ?", [source]).fetchall()
+    found = connection.execute(
+        "select kind, settings, inputs, epoch(loaded_at) from sources where source = ?", [source]
+    ).fetchall()
     if not found:
         return None
-    ((kind, settings, paths),) = found
+    ((kind, settings, paths, loaded_at),) = found
     if kind != "file":
         raise LcwhError(f'Cannot append: the source "{source}" did not come from files. Name one that did.')
     options = Options(**{name: value for name, value in json.loads(settings).items() if name != "append"})
     if kept := keeping.kept_inputs(connection, source):
         return Held(kept, options, uses_names=any(one.name for one in kept))
     # Format 1 kept only the paths.
-    on_disk = inputs_from(list(dict.fromkeys(paths))) if all(Path(path).is_file() for path in paths) else []
+    are_unchanged = all(path.is_file() and path.stat().st_mtime <= loaded_at for path in map(Path, paths))
+    on_disk = inputs_from(paths) if are_unchanged and len(set(paths)) == len(paths) else []
     return Held(on_disk, options, uses_names=len(on_disk) > 1 and "append" not in json.loads(settings))
 
 
@@ -49,8 +56,9 @@ def joint_options(held: Options, new: Options) -> Options:
     """What was said before need not be said again, and cannot be unsaid."""
     for name, value in new.stated().items():
         if held.stated().get(name, value) != value:
-            was = json.dumps(held.stated()[name], ensure_ascii=False)
-            raise LcwhError(f"Cannot append: the source was loaded with {name} = {was}. Leave that out. {_AFRESH}")
+            was = held.stated()[name]
+            stated = " ".join(argument(name, one) for one in (was if isinstance(was, tuple) else [was]))
+            raise LcwhError(f"Cannot append: the source was loaded with {stated}. Keep to that. {_afresh()}")
     return Options(**asdict(held) | new.stated())
 
 
@@ -76,26 +84,31 @@ def _has_grown(old: Sequence[Part], new: Sequence[Part], by_row: bool) -> bool:
     later = {part.sheet: part.raw for part in new}
     counts = [_rows_and_those_gone(part.raw, later.get(part.sheet)) for part in old]
     n_rows, n_gone = map(sum, zip(*counts, strict=True))
-    if by_row and 0 < n_gone < n_rows / 2:
+    if by_row and 0 < n_gone <= n_rows / 2:
         raise LcwhError(
             f"Cannot append: {new[0].origin} has most of the rows that it had before, but lacks {n_gone:,}. With"
-            f" every row a repeat, the old ones cannot be told from the new. {_AFRESH}"
+            f" every row a repeat, the old ones cannot be told from the new. {_afresh()}"
         )
     return n_gone == 0
 
 
 def _rows_and_those_gone(old: Raw, new: Raw | None) -> tuple[int, int]:
-    def rows_of(raw: Raw) -> str:
-        # As numbers where they are, since a program that saves the log again may write 0.50 as 0.5.
-        cells = (f"c{raw.names.index(name)}" for name in old.names)
-        values = ", ".join(f"coalesce(try_cast({cell}::varchar as double)::varchar, {cell}::varchar)" for cell in cells)
-        return f"select [{values}] from ({raw.query})"
-
-    ((n_rows,),) = old.connection.execute(f"select count(*) from ({old.query})").fetchall()
+    """A row is still there if its numbers are, since a log may fill in a blank or a status, or write 0.50 as 0.5."""
+    before = _numbers_in(old, old.names)
     if new is None or not set(old.names) <= set(new.names):
-        return n_rows, n_rows
-    ((n_gone,),) = old.connection.execute(f"select count(*) from ({rows_of(old)} except all {rows_of(new)})").fetchall()
-    return n_rows, n_gone
+        return len(before), len(before)
+    after = _numbers_in(new, old.names)
+    in_place = sum(
+        all(cell is None or cell == later for cell, later in zip(row, later_row, strict=True))
+        for row, later_row in zip(before, after, strict=False)
+    )
+    return len(before), min(len(before) - in_place, (Counter(before) - Counter(after)).total())
+
+
+def _numbers_in(raw: Raw, names: list[str]) -> list[tuple[str | None, ...]]:
+    cells = (f"c{raw.names.index(name)}::varchar" for name in names)
+    numbers = (f"if(regexp_matches({c}, '\\d'), coalesce(try_cast({c} as double)::varchar, {c}), null)" for c in cells)
+    return raw.connection.execute(f"select {', '.join(numbers)} from ({raw.query})").fetchall()
 
 
 def check_nothing_is_lost(connection: DuckDBPyConnection, source: str) -> None:
@@ -115,4 +128,4 @@ def check_nothing_is_lost(connection: DuckDBPyConnection, source: str) -> None:
         [source],
     ).fetchall():
         change = f"turn the direction of {metric}" if is_turned else f"lose a {metric} score at size {size:.15g}"
-        raise LcwhError(f'Cannot append: reading the files together would {change} in "{source}". {_AFRESH}')
+        raise LcwhError(f'Cannot append: reading the files together would {change} in "{source}". {_afresh()}')

@@ -4,9 +4,10 @@ import re
 
 from lcwh.ingest.files import headers, numbers
 from lcwh.ingest.files.headers import Header, role_of
-from lcwh.ingest.files.metrics import metric_of
-from lcwh.ingest.files.parts import Options
+from lcwh.ingest.files.options import Options
 from lcwh.ingest.files.table import Column, Table, listing
+from lcwh.metrics import metric_of
+from lcwh.spelling import argument
 
 
 def find_size(table: Table, options: Options, notices: list[str]) -> Column:
@@ -32,7 +33,7 @@ def _named_size(table: Table) -> Column | None:
     ]
     best = [column for column in sizes if rank(column) == max(map(rank, sizes))]
     if any(column.cells != best[0].cells for column in best):
-        raise table.refusal(f"{listing(best)} could each be the training size. Choose one with --size.")
+        raise table.refusal(f"{listing(best)} could each be the training size. Choose one with {argument('size')}.")
     return best[0] if best else None
 
 
@@ -55,6 +56,8 @@ def _size_by_layout(table: Table, notices: list[str]) -> Column:
         and "0" not in first.cells
         and "2" not in first.cells[:2]
     ):
-        notices.append("The unnamed first column is taken as the training size; --size names another.")
+        notices.append(f"The unnamed first column is taken as the training size; {argument('size')} names another.")
         return first
-    raise table.refusal(f"no column is clearly the training size among {listing(table.columns)}. Name it with --size.")
+    raise table.refusal(
+        f"no column is clearly the training size among {listing(table.columns)}. Name it with {argument('size')}."
+    )

@@ -2,9 +2,10 @@
 
 import json
 
-from lcwh.ingest.files.metrics import Metric, metric_of
+from lcwh.ingest.files.options import either_direction
 from lcwh.ingest.files.parts import Reading
 from lcwh.ingest.files.table import Table
+from lcwh.metrics import METRICS, Metric, metric_of
 
 
 def settle(table: Table, reading: Reading, told: bool | None, is_picked: bool) -> dict[str, bool]:
@@ -23,15 +24,11 @@ def settle(table: Table, reading: Reading, told: bool | None, is_picked: bool) -
         metric = known[name]
         applies = is_guess[name] or not (is_mixed or any(is_guess.values()))
         if told is not None and applies and (metric is None or metric.higher_is_better != told):
-            metric = Metric(told)
+            metric = METRICS["score"].running(told)
         if metric is None:
             if is_picked or not any(known.values()):
-                raise table.refusal(
-                    f'the direction of "{name}" is unknown. Give --higher-is-better or --lower-is-better.'
-                )
-            reading.notices.append(
-                f'Skipped "{name}": its direction is unknown. Give --higher-is-better or --lower-is-better.'
-            )
+                raise table.refusal(f'the direction of "{name}" is unknown. Give {either_direction()}.')
+            reading.notices.append(f'Skipped "{name}": its direction is unknown. Give {either_direction()}.')
             continue
         if name == "score" and told is None:
             reading.notices.append('A plain "score" is taken to be better when higher, as in scikit-learn.')
@@ -47,17 +44,19 @@ def settle(table: Table, reading: Reading, told: bool | None, is_picked: bool) -
         [json.dumps(metrics)],
     )
     if len(metrics) < len(found):
-        (reading.tally.left_out["of unknown direction"],) = table.one(
+        (n_skipped,) = table.one(
             "delete from given_runs where series in (select series from given_curves anti join given_metrics"
             " using (metric))"
         )
+        reading.tally.left_out["of unknown direction"] += n_skipped
     return {str(row["metric"]): bool(row["up"]) for row in metrics}
 
 
 def _checked(name: str, least: float, most: float, reading: Reading) -> Metric | None:
     metric = metric_of(name)
-    if metric == Metric(False, 0) and least < 0 and most <= 0 and not name.lower().endswith(("loss", "nll")):
+    is_error = metric and (metric.higher_is_better, metric.lowest, metric.highest) == (False, 0, None)
+    if metric and is_error and least < 0 and most <= 0 and not name.lower().endswith(("loss", "nll")):
         reading.notices.append(f'"{name}" is negative throughout, so it is taken to be negated: higher is better.')
-        return Metric(True, None, 0)
+        return metric.running(True, None, 0)
     # Most plain scores are shares, and the forecast is better for knowing it.
-    return Metric(True, 0, 1) if name == "score" and least >= 0 and most <= 1 else metric
+    return METRICS["share"] if name == "score" and least >= 0 and most <= 1 else metric

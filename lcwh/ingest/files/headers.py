@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from lcwh.ingest.files.metrics import words_of
+from lcwh.metrics import words_of
 
 _SPLITS = {
     "train": r"train|training|trn|tr|in sample",

@@ -6,6 +6,8 @@ from dataclasses import replace
 from lcwh.ingest.files.headers import Header, role_of
 from lcwh.ingest.files.parts import Reading
 from lcwh.ingest.files.table import Column, Table
+from lcwh.spelling import argument
+from lcwh.stats.kinds import UNKNOWN, learner_kind
 
 
 def tell_rows_apart(table: Table, reading: Reading, prefers_joining: bool) -> Reading:
@@ -15,14 +17,24 @@ def tell_rows_apart(table: Table, reading: Reading, prefers_joining: bool) -> Re
     if not (prefers_joining and part and table.part in by_name.keys):
         return by_name
     joined = _with_keys(table, reading, reading.unused(table))
-    cell, scores = [*joined.keys, joined.size, *joined.repeats], [score.column for score in joined.scores]
-    has_conflicts = not joined.rows_are_repeats and _count(table, joined, *cell) < _count(table, joined, *cell, *scores)
     # A setting that only some files state may have been another in the rest.
     is_unsure = any(table.is_partial(c) and role_of(c.name) not in ("id", "clock") for c in joined.unused(table))
-    if has_conflicts or is_unsure or _count(table, joined, *joined.keys) == _count(table, by_name, *by_name.keys):
+    if (
+        is_unsure
+        or _names_learners(table, joined)
+        or _count(table, joined, *joined.keys) == _count(table, by_name, *by_name.keys)
+    ):
         return by_name
-    joined.notices.append("The files add repeats or sizes to the same curves. --learner file would keep them apart.")
+    joined.notices.append(
+        f"The files add repeats or sizes to the same curves. {argument('learner', 'file')} would keep them apart."
+    )
     return joined
+
+
+def _names_learners(table: Table, reading: Reading) -> bool:
+    """Whether the files are named after different learners, as svm.csv and forest.csv are, and no column is."""
+    kinds = {learner_kind(re.sub(r"(?i)svm", "svc", part.name)) for part in table.parts} - {UNKNOWN}
+    return len(kinds) > 1 and "learner" not in reading.roles
 
 
 def _scored(reading: Reading) -> str:
@@ -100,7 +112,7 @@ def _with_keys(table: Table, given: Reading, candidates: list[Column]) -> Readin
 
 def _names_runs(table: Table, column: Column) -> bool:
     """Whether the cells differ only in the number of a seed or a run, as in "results_seed3"."""
-    run = r"(?i)(seed|run|fold|rep|repeat|trial|split)[\W_]*\d+"
+    run = r"(?i)(seed|run|fold|rep|repeat|trial|split|job|task|array|shard|worker)[\W_]*\d+"
     return (column == table.part or role_of(column.name) == "id") and len(
         {re.sub(run, "", cell) for cell in column.cells}
     ) == 1

@@ -6,11 +6,11 @@ from collections import Counter
 
 from lcwh.feedback import counted
 from lcwh.ingest.files.headers import Header, split_of
-from lcwh.ingest.files.metrics import metric_of
 from lcwh.ingest.files.numbers import MISSING, SPREAD, trimmed
 from lcwh.ingest.files.parts import Reading
 from lcwh.ingest.files.scores import Score
 from lcwh.ingest.files.table import Column, Table, has_content
+from lcwh.metrics import metric_of
 from lcwh.quoting import literal
 
 MAX_SIZE = 1e18
@@ -44,19 +44,26 @@ def extract(table: Table, reading: Reading, source: str) -> None:
             _refuse_text(table, score.spread)
     if n_missing == n_rows:
         raise table.refusal("every score is missing.")
-    _open_tally(table, reading, size, n_missing)
+    # A file that lacks a column does not miss its scores.
+    n_absent = sum(table.n_rows_without(score.column) for score in reading.scores)
+    _open_tally(table, reading, size, n_missing, n_absent)
+    if n_missing > n_absent:
+        reading.notices.append(f"Left out {counted(n_missing - n_absent, 'missing score')}.")
     if n_missing:
-        reading.notices.append(f"Left out {counted(n_missing, 'missing score')}.")
         table.connection.execute("delete from given_runs where score is null")
 
 
-def _open_tally(table: Table, reading: Reading, size: str, n_missing: int) -> None:
+def _open_tally(table: Table, reading: Reading, size: str, n_missing: int, n_absent: int) -> None:
     """Counted from the rows as they were read, so that a score which a later step drops or doubles shows."""
     (n_without_size,) = table.one(f"select count(*) - count({size}) from given")
     per_row, tally = len(reading.scores), reading.tally
-    tally.n_given = table.n_rows * per_row
-    tally.left_out["missing"] = n_missing + (n_without_size - table.n_blanked_rows) * per_row
+    tally.n_given = table.n_rows * per_row - n_absent
+    tally.left_out["missing"] = n_missing - n_absent + (n_without_size - table.n_blanked_rows) * per_row
     tally.left_out["in a header, total or summary row"] = table.n_blanked_rows * per_row
+    for column in set(reading.skipped) & set(reading.unused(table)):
+        (n_skipped,) = table.one(f"select count(*) from given where {has_content(column)}")
+        tally.n_given += n_skipped
+        tally.left_out["of unknown direction"] += n_skipped
     unplaced = sum((Counter(part.raw.unplaced) for part in table.parts), Counter[str]())
     for name, n_values in unplaced.items():
         if metric_of(name):

@@ -6,12 +6,13 @@ from lcwh.ingest.files import headers, scores
 from lcwh.ingest.files.axis import find_size
 from lcwh.ingest.files.headers import role_of, split_of
 from lcwh.ingest.files.keys import tell_rows_apart
-from lcwh.ingest.files.metrics import metric_of
-from lcwh.ingest.files.parts import Options, Reading
+from lcwh.ingest.files.options import Options, either_direction
+from lcwh.ingest.files.parts import Reading
 from lcwh.ingest.files.table import Column, Table, listing
+from lcwh.metrics import metric_of
 from lcwh.quoting import literal
+from lcwh.spelling import argument
 
-_DIRECTION = "--higher-is-better or --lower-is-better"
 _SPREAD_ROW = r"(std|sd|se|sem|stdev|standard|median|min|max)\b\D*"
 _SUMMARY_ROW = rf"(mean|avg|average|total|overall)\b\D*|{_SPREAD_ROW}"
 
@@ -47,7 +48,7 @@ def _leave_out_summary_rows(table: Table, reading: Reading) -> None:
 
 def _assign_roles(table: Table, options: Options, reading: Reading) -> None:
     if len(options.learner) > 1:
-        raise table.refusal("--learner names one column.")
+        raise table.refusal(f"{argument('learner')} names one column.")
     told = {"learner": "".join(options.learner), "dataset": options.dataset}
     reading.roles = {role: table.find(name) for role, name in told.items() if name}
     reading.rows_are_repeats = options.rows_are_repeats
@@ -83,19 +84,25 @@ def _choose_scores(table: Table, options: Options, reading: Reading) -> None:
         known = known or [score for score in found if score.split or score.repeat or score.metric == "score"]
         unknown = [score.column for score in found if score not in known and score.column.varies]
         found = known or [score for score in found if score.column.varies]
+        reading.skipped = unknown if known else []
         reading.notices += [
-            f"Skipped {column}: its direction is unknown. To load it, give --score and {_DIRECTION}."
-            for column in unknown
-            if known
+            f"Skipped {column}: its direction is unknown. To load it, give {argument('score')} and"
+            f" {either_direction()}."
+            for column in reading.skipped
         ]
     found = [score for score in scores.without_summaries(found) if _meets(table, score.column, reading.size)]
     if not found:
-        raise table.refusal(f"no column holds scores among {listing(table.columns)}. Name one with --score.")
+        raise table.refusal(
+            f"no column holds scores among {listing(table.columns)}. Name one with {argument('score')}."
+        )
     if options.higher_is_better is None and "metric" not in reading.roles and not all(s.is_known for s in found):
         unknown = [score.column for score in found if not score.is_known]
-        axis = " If the first column is not the training size, add --size." if reading.size.is_unnamed else ""
+        axis = (
+            f" If the first column is not the training size, add {argument('size')}." if reading.size.is_unnamed else ""
+        )
         raise table.refusal(
-            f"nothing says which metric is in {listing(unknown)}. Give {_DIRECTION}; --score picks columns.{axis}"
+            f"nothing says which metric is in {listing(unknown)}. Give {either_direction()}; {argument('score')} picks"
+            f" columns.{axis}"
         )
     reading.scores = found if "learner" in reading.roles else scores.with_learners(found)
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from lcwh.ingest.files.headers import Header, is_setting, role_of
-from lcwh.ingest.files.metrics import split_metric
 from lcwh.ingest.files.table import Column
+from lcwh.metrics import split_metric
 
 # Beside a metric's name these make another metric. Any other word makes another learner.
 _QUALIFIERS = (

@@ -13,13 +13,15 @@ from duckdb import DuckDBPyConnection
 
 from lcwh.errors import LcwhError
 from lcwh.feedback import counted
-from lcwh.ingest.files import appending, describing, directions, formats, keeping, observations
+from lcwh.ingest.files import appending, describing, design, directions, formats, keeping, observations
 from lcwh.ingest.files.inputs import STDIN, Input, inputs_from
-from lcwh.ingest.files.parts import Options, Reading
+from lcwh.ingest.files.options import Options
+from lcwh.ingest.files.parts import Reading
 from lcwh.ingest.files.reading import read
 from lcwh.ingest.files.restating import restated
 from lcwh.ingest.files.table import Part, Table, unreadable
 from lcwh.ingest.source import Source, Staged
+from lcwh.spelling import argument
 
 _CURVES = """
     create or replace temp table given_identities as
@@ -46,7 +48,9 @@ def files_source(given: Sequence[Any], name: str | None, options: Options, appen
     def stage(connection: DuckDBPyConnection) -> Staged:
         held = appending.held_by(connection, chosen) if append else None
         if append and held is None and name is None:
-            raise LcwhError(f'Cannot append: there is no source "{chosen}". Name the one to add to with --source.')
+            raise LcwhError(
+                f'Cannot append: there is no source "{chosen}". Name the one to add to with {argument("source")}.'
+            )
         with TemporaryDirectory() as scratch:
             return _stage(connection, inputs, options, chosen, held, Path(scratch))
 
@@ -94,6 +98,7 @@ def _stage(
     reading = read(table, options, prefers_joining=held is not None and not held.uses_names)
     observations.extract(table, reading, source)
     rising = directions.settle(table, reading, options.higher_is_better, is_picked=bool(options.score))
+    axis, ratio = design.axis_of(reading), design.held_out_ratio(table, reading)
     connection.execute(f"{_CURVES}; drop table given")
     _collapse_copies(table, reading)
     if held:
@@ -103,7 +108,7 @@ def _stage(
     uses_names = held.uses_names if held else table.part in [*reading.keys, *reading.repeats] or table.names_learners
     return Staged(
         ["select series, train_size, repeat, train_seconds, score as score_1 from given_runs"],
-        curves="from given_identities",
+        curves=f"select *, '{axis}' as axis, {ratio or 'null'} as held_out_ratio from given_identities",
         repeats="select distinct repeat, repeat_name from given_repeats where repeat_name is not null",
         summaries="""select series, train_size, std_score, n_repeats from given_runs
             where repeat is null and coalesce(std_score, n_repeats) is not null""",

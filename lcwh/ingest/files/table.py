@@ -15,7 +15,7 @@ import duckdb
 from lcwh.errors import LcwhError, unknown_name
 from lcwh.ingest.files import numbers
 from lcwh.ingest.files.formats import Raw
-from lcwh.ingest.files.metrics import words_of
+from lcwh.metrics import words_of
 from lcwh.quoting import literal
 
 _SAMPLED_ROWS = 1000
@@ -76,7 +76,7 @@ class Table:
         self.n_blanked_rows, self.names_learners = 0, False
         self._names: dict[str, str] = {}
         # The parts that have each column.
-        self._owners: defaultdict[str, list[str]] = defaultdict(list)
+        self._owners: defaultdict[str, set[int]] = defaultdict(set)
         self._counts = [self._add(index, part.origin, part.name, part.raw) for index, part in enumerate(parts)]
         self._describe()
 
@@ -98,7 +98,7 @@ class Table:
             is_new = key not in self._names
             self._names.setdefault(key, name)
             column = f"f{list(self._names).index(key)}"
-            self._owners[column].append(short_name)
+            self._owners[column].add(index)
             if is_new and index:
                 self.connection.execute(f"alter table given add column {column} varchar")
             selected.append(f"c{position}{'' if is_alone else '::varchar'} as {column}")
@@ -135,10 +135,15 @@ class Table:
         """Whether some of the parts lack it."""
         return 0 < len(self._owners[column.sql]) < len(self.parts)
 
+    def n_rows_without(self, column: Column) -> int:
+        """In the parts that lack it."""
+        owners = self._owners[column.sql]
+        return sum(count for index, count in enumerate(self._counts) if index not in owners) if owners else 0
+
     def name_learners_after_parts(self, learner: Column) -> None:
         """In the parts that lack the learner's column."""
         if self.part and self.is_partial(learner):
-            owners = ", ".join(map(literal, self._owners[learner.sql]))
+            owners = ", ".join(literal(self.parts[index].name) for index in self._owners[learner.sql])
             self.connection.execute(
                 f"update given set {learner.sql} = {self.part.sql} where {self.part.sql} not in ({owners})"
             )

@@ -6,6 +6,7 @@ from pathlib import Path
 from lcwh.errors import LcwhError
 from lcwh.ingest.lcdb11 import explorer, hdf5
 from lcwh.ingest.source import Source
+from lcwh.spelling import argument
 
 
 def lcdb11_source(
@@ -22,11 +23,12 @@ def lcdb11_source(
     if not path.exists():
         raise LcwhError(f"{path} does not exist. Name an HDF5 file of LCDB 1.1, or its explorer's JSON folder.")
     if folder is not None and not folder.is_dir():
-        raise LcwhError(f"--metadata: {folder} is not a folder. Name LCDB 1.1's metadata folder.")
+        raise LcwhError(f"{argument('metadata')}: {folder} is not a folder. Name LCDB 1.1's metadata folder.")
     if path.is_dir():
         if scaling != "none" or leakage or folder:
             raise LcwhError(
-                f"--scaling, --leakage and --metadata apply to HDF5 files, and {path} is a folder. Leave them out."
+                f"{argument('scaling')}, {argument('leakage')} and {argument('metadata')} apply to HDF5 files, and"
+                f" {path} is a folder. Leave them out."
             )
         listing = explorer.survey(path)
         files, stage, axes = listing.files, partial(explorer.stage, listing), listing.axes

@@ -16,6 +16,7 @@ from lcwh.feedback import counted, notice, progress
 from lcwh.ingest.lcdb11.layout import METRICS, SIZES, SPLITS, Axes, curves_query, run_columns
 from lcwh.ingest.lcdb11.lists import dataset_ids, learner_names
 from lcwh.ingest.source import Staged, Tally, offer
+from lcwh.spelling import argument
 
 SCALINGS = ("none", "minmax", "standard")
 _N_SEEDS = 5
@@ -51,7 +52,7 @@ def survey(path: Path, scaling: str, leakage: bool, metadata: Path | None) -> Se
             raise LcwhError(f"{path} is not from LCDB 1.1: it has no array named one of: {', '.join(METRICS)}.")
         shape = _shape(path, file, keys)
         variant = SCALINGS.index(scaling), int(leakage)
-        options = f"--scaling {scaling}", "--leakage"
+        options = argument("scaling", scaling), argument("leakage", True)
         for option, position, length in zip(options, variant, (*shape[6:], 1, 1), strict=False):
             if position >= length:
                 raise LcwhError(f"{path} has no scores for {option}: its shape is {shape}. Leave the option out.")
@@ -121,6 +122,9 @@ def _runs(selection: Selection, connection: DuckDBPyConnection, tally: Tally) ->
                 yield offer(connection, "lcdb11_runs", columns | {"repeat": inner * _N_SEEDS + outer})
                 advance(1)
     if not n_rows:
-        raise LcwhError(f"{selection.path} has no scores for this --scaling and --leakage. Nothing was loaded.")
+        raise LcwhError(
+            f"{selection.path} has no scores for this {argument('scaling')} and {argument('leakage')}. Nothing was"
+            " loaded."
+        )
     if n_infinite := tally.left_out["infinite"]:
         notice(f"Skipped {counted(n_infinite, 'infinite score')} in {selection.path}.")

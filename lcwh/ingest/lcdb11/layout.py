@@ -8,26 +8,14 @@ from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
 from lcwh.errors import LcwhError
-from lcwh.ingest.source import Tally, offer
+from lcwh.ingest.source import Tally, metrics_query, offer
 
 SPLITS = ("train", "valid", "test")
 SIZES = np.ceil(16 * 2 ** (np.arange(137) / 8))
 
 
-@dataclass(frozen=True)
-class Metric:
-    name: str
-    higher_is_better: bool
-    max_possible_score: float = 1
-
-
-# By their keys in the HDF5 files.
-METRICS = {
-    "error rate": Metric("error_rate", False),
-    "AUC": Metric("auc", True),
-    "f1": Metric("f1", True),
-    "log-loss": Metric("logloss", False, np.nan),
-}
+# Each metric's name, by its key in the HDF5 files.
+METRICS = {"error rate": "error_rate", "AUC": "auc", "f1": "f1", "log-loss": "logloss"}
 
 
 @dataclass(frozen=True)
@@ -63,20 +51,18 @@ def run_columns(series: NDArray[np.int64], sizes: NDArray[Any], scores: NDArray[
 
 def curves_query(connection: DuckDBPyConnection, axes: Axes) -> str:
     key, dataset, learner = np.indices(axes.series.shape).reshape(3, -1)
-    metrics = [METRICS[name] for name in axes.keys]
     described = {
         "series": axes.series.ravel(),
         "dataset": np.array(axes.datasets)[dataset],
         "learner": np.array(axes.learners)[learner],
-        "metric": np.array([metric.name for metric in metrics])[key],
-        "higher_is_better": np.array([metric.higher_is_better for metric in metrics])[key],
-        "max_possible_score": np.array([metric.max_possible_score for metric in metrics], dtype=float)[key],
+        "metric": np.array([METRICS[name] for name in axes.keys])[key],
         "is_first_metric": key == 0,
     }
     return f"""
         select
-            * exclude (is_first_metric), {list(SPLITS)}[slot] as split, 0 as min_possible_score,
+            * exclude (is_first_metric), {list(SPLITS)}[slot] as split,
             is_first_metric and split = 'valid' as is_primary
         from ({offer(connection, "lcdb11_series", described)})
+        inner join ({metrics_query(METRICS.values())}) using (metric)
         semi join staged_means using (series)
         cross join range(1, {axes.n_splits + 1}) as slots (slot)"""

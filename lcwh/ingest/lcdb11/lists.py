@@ -9,6 +9,7 @@ import numpy as np
 
 from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice
+from lcwh.spelling import argument
 
 # Learners that LCDB 1.1 has beyond the 24 of learner_zoo.csv.
 _LATER_LEARNERS = ("CatBoost", "TabNet", "RealMLP", "TabPFNv2")
@@ -71,5 +72,5 @@ def _from_tables(path: Path, metadata: Path | None, pattern: str, count: int) ->
 def _refuse(path: Path, metadata: Path | None, table: str, what: str) -> list[str]:
     raise LcwhError(
         f"{path} does not list its {what}, and {metadata or path.parent} has no {table} of that length."
-        " Name LCDB 1.1's metadata folder with --metadata DIR."
+        f" Name LCDB 1.1's metadata folder with {argument('metadata')}."
     )

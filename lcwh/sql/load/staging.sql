@@ -10,7 +10,9 @@ create or replace temp table staged_curves (
     is_primary boolean,
     higher_is_better boolean,
     min_possible_score double,
-    max_possible_score double
+    max_possible_score double,
+    axis varchar default 'training size',
+    held_out_ratio double
 );
 
 create or replace temp table staged_summaries (

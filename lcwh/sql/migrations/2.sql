@@ -1,2 +1,17 @@
--- Tables that format 1 lacks are created from their own files.
+-- adds: best_fits, curve_outlooks, diverged_runs, lcwh_steady_curves, learner_comparisons, learner_leads
+-- adds: learner_standings, stored_comparisons, stored_contenders, stored_diverged_runs, stored_inputs
+-- adds: stored_outlooks, stored_study_plateaus
+-- recomputes: forecasts, plateau
 alter table sources add column left_out json;
+alter table stored_forecasts add column chance_of_gain double;
+alter table stored_forecasts add column chance_of_loss double;
+alter table stored_curves add column axis varchar default 'training size';
+alter table stored_curves add column held_out_ratio double;
+
+-- measure held out a fifth of the rows, except in a study of class ratios.
+update stored_curves set held_out_ratio = 0.25
+where split = 'valid' and source in (select source from sources where kind = 'measured');
+
+-- That threshold was the default, which is now to have none.
+update analyses set settings = '{"plateau_threshold": null}'
+where analysis = 'plateau' and (settings ->> 'plateau_threshold')::double = 1e-4;

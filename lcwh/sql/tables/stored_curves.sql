@@ -19,7 +19,9 @@ create table stored_curves (
     repeat_counts integer[] not null,
     source_key integer not null,
     series integer not null,
-    slot utinyint not null
+    slot utinyint not null,
+    axis varchar, -- What the sizes count: training size, tokens, epochs or steps.
+    held_out_ratio double -- Held-out rows per training row, where the repeats are splits of one sample; else NULL.
 );
 
 comment on table stored_curves is 'Storage behind curves and curve_points.';

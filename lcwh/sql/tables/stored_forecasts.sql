@@ -10,7 +10,9 @@ create table stored_forecasts (
     gain double,
     gain_low double,
     gain_high double,
-    status varchar not null
+    status varchar not null,
+    chance_of_gain double,
+    chance_of_loss double
 );
 
 comment on table stored_forecasts is 'Storage behind forecasts and expected_gains.';

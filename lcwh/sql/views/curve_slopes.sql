@@ -6,4 +6,4 @@ select
 from stored_slopes
 inner join stored_curves using (source, series, slot);
 
-comment on view curve_slopes is 'The slopes and the verdict of Socol''s method, from measure --socol.';
+comment on view curve_slopes is 'The slopes and the verdict of Socol''s method, where it was measured.';

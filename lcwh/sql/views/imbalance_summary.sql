@@ -10,7 +10,7 @@ with plateau_spread as (
         quantile_disc(coalesce(resample.plateau_size, 'inf'), [0.025, 0.975]) as plateau_range,
         share_true(resample.plateau_size is not distinct from whole.plateau_size) as plateau_agreement
     from stored_plateau_resamples as resample
-    inner join stored_plateaus as whole using (curve_id)
+    inner join stored_study_plateaus as whole using (curve_id)
     group by curve_id
 ),
 
@@ -41,7 +41,8 @@ select
     a_se, b_se, c_se, sse_se,
     curve_id
 from curve_identities as curve
-left join stored_plateaus using (curve_id)
+left join (select curve_id, area_under_curve, saturation_size from stored_plateaus) using (curve_id)
+left join stored_study_plateaus using (curve_id)
 left join logistic using (curve_id)
 left join plateau_spread using (curve_id)
 left join fit_spread using (curve_id)

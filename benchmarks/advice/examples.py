@@ -1,0 +1,159 @@
+"""The forecaster's training examples: pilots as anyone might have measured them, with what followed."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.signal import lfilter
+
+from benchmarks.advice.studies import LAYOUTS, layout, mean_of
+from lcwh.metrics import METRICS
+from lcwh.stats import kinds, prior
+from lcwh.stats.batch import CurveBatch, interpolate
+from lcwh.stats.evidence import Evidence, recent_gains
+from lcwh.stats.features import LARGEST_KNOWN_SIZE, describe
+from lcwh.stats.scales import Bounds, Scale
+
+
+class Examples(NamedTuple):
+    features: np.ndarray
+    # [example, score or gain, horizon], with NaN beyond the end of the curve
+    targets: np.ndarray
+    weights: np.ndarray
+    # What one unit of the gain's target is in the score, and the negligible gain
+    unit: np.ndarray
+    negligible: np.ndarray
+
+
+def examples_of(evidence, truths):
+    """`truths` is [curve, horizon], oriented."""
+    scale = Scale.of(evidence.curves, evidence.bounds)
+    features, unit = describe(evidence, scale)
+    changes = scale.apply(evidence.curves.scores[:, -1:]) - scale.apply(truths)
+    gains = (truths - truths[:, :1]) / scale.step
+    targets = np.arcsinh(np.stack([changes, gains], axis=1) / unit[:, :, None]).clip(-8, 8)
+    # Errors count in the score's own units, so curves that are still moving weigh more.
+    moving = unit[:, 0] * np.minimum(scale.step / scale.unit, 0.5)[:, 0]
+    parts = features, targets, np.clip(moving / 0.02, 0.15, 3) ** 0.5, (unit * scale.step)[:, 0], scale.negligible_gains
+    return Examples(*(part.astype(np.float32) for part in parts))
+
+
+def _any_layout(sizes, last, rng):
+    if rng.random() < 0.6:
+        return layout(sizes, last, rng.choice(LAYOUTS, p=[0.24, 0.2, 0.24, 0.32]))
+    kept = np.arange(last, rng.integers(max(last - 3, 1)) - 1, -rng.choice([1, 1, 2, 3, 4]))[::-1]
+    return kept[(rng.random(len(kept)) < rng.choice([1, 1, 0.6])) | (kept == last)]
+
+
+def _with_small_held_out_set(valid, study, size, rng):
+    """As where a fifth of a small sample is held out: noisier repeats, and noise that more repeats leave in."""
+    level = np.nan_to_num(mean_of(valid))[:, :, None]
+    is_share = METRICS[study.metric].highest == 1 and METRICS[study.metric].lowest == 0
+    per_row = np.sqrt(np.abs(level * (1 - level))) if is_share else np.abs(level - (study.metric == "r2")).clip(0, 3)
+    noise = 0.7 * rng.normal(size=valid.shape) + 0.7 * rng.normal(size=valid.shape[2])
+    return valid + per_row / np.sqrt(size / 4) * (noise + 0.2 * rng.normal(size=level.shape))
+
+
+def _rivals_of(curves, rng):
+    """Each learner meets no rival, a few or all."""
+    n_curves = len(curves)
+    share = rng.choice([0, 0.12, 0.3, 1], (n_curves, 1), p=[0.4, 0.15, 0.2, 0.25])
+    is_rival = (rng.random((n_curves, n_curves)) < share) & ~np.eye(n_curves, dtype=bool)
+    n_rivals, rows, summary = is_rival.sum(axis=1), np.arange(n_curves), []
+    for values in (curves.scores[:, -1], recent_gains(curves)):
+        ordered = np.sort(np.where(is_rival, values, np.nan), axis=1)
+        summary += [
+            ordered[rows, n_rivals - 1],
+            (ordered[rows, (n_rivals - 1) // 2] + ordered[rows, n_rivals // 2]) / 2,
+        ]
+    return np.transpose(summary)
+
+
+def pilot(study, rng, means_only=0.1):
+    """One random cut through all the learners of a study, with a random part of the evidence withheld."""
+    if len(study.sizes) < 6:
+        return None
+    last = max(rng.integers(3, len(study.sizes) - 1, size=rng.choice([1, 1, 2])))
+    kept = _any_layout(study.sizes, last, rng)
+    is_summary, n_held = rng.random() < means_only, study.valid.shape[2]
+    repeats = rng.permutation(n_held)[: n_held if is_summary else rng.choice([1, 1, 2, 3, 3, 5, 5, 10, 25, 25])]
+    train, valid = (scores[:, kept][:, :, repeats].astype(float) for scores in (study.train, study.valid))
+    if not is_summary and study.sizes[last] > 60 and rng.random() < 0.12:
+        valid = _with_small_held_out_set(valid, study, study.sizes[last], rng)
+    truths = study.truth_at(study.sizes[last] * 2**prior.HORIZONS)
+    rows = np.isfinite(mean_of(valid)).all(axis=1) & np.isfinite(truths[:, 1])
+    if len(kept) < 4 or not rows.any():
+        return None
+    metric, n_rows = METRICS[study.metric], rows.sum()
+    sign, low, high = (1 if metric.higher_is_better else -1), metric.lowest, metric.highest
+    valid = valid[rows].clip(low, high)
+    means, counts = mean_of(valid), np.isfinite(valid).sum(axis=2).astype(float)
+    with np.errstate(invalid="ignore"):
+        spreads = np.sqrt(np.nansum((valid - means[..., None]) ** 2, axis=2) / (counts - 1))
+
+    def sometimes(share):
+        return rng.random((n_rows, 1)) < share
+
+    sizes = study.sizes[kept] * np.where(sometimes(0.07), 1e-9, 1)
+    curves = CurveBatch(sizes, sign * means, np.full(n_rows, len(kept)))
+    ends = np.sort(sign * np.array([-np.inf if low is None else low, np.inf if high is None else high]))
+    # Users often know less of the metric's range than its name would tell.
+    is_open = rng.choice(3, n_rows, p=[0.88, 0.06, 0.06])
+    bounds = Bounds(np.where(is_open > 0, -np.inf, ends[0]), np.where(is_open > 1, np.inf, ends[1]))
+    # A share whose lower end is open would pass for R², so those become losses.
+    shift = np.where((is_open == 1) & (ends[1] > 0), ends[1], 0)[:, None]
+    is_bare = sometimes(0.1)
+    no_spread = is_bare | sometimes(0.8 if is_summary else 0.03)
+    rivals = _rivals_of(curves, rng) - shift * [1, 1, 0, 0]
+    evidence = Evidence(
+        replace(curves, scores=curves.scores - shift),
+        replace(bounds, best=bounds.best - shift[:, 0]),
+        np.where(no_spread, np.nan, spreads),
+        # A file of means cannot be told from a single run.
+        np.where(no_spread, np.where(is_bare | sometimes(0.5), np.nan, 1), counts),
+        np.where(is_bare | sometimes(0.22), np.nan, sign * mean_of(train[rows]) - shift),
+        np.where(is_bare | sometimes(0.25), kinds.UNKNOWN, [[kinds.learner_kind(n)] for n in study.learners[rows]])[
+            :, 0
+        ],
+        np.where(is_bare | sometimes(0.15), kinds.UNKNOWN, kinds.metric_kind(study.metric))[:, 0],
+        np.where(is_bare, np.nan, rivals),
+        np.full(n_rows, np.nan),
+    )
+    return examples_of(evidence, sign * truths[rows] - shift)
+
+
+def _simulated(sizes, scores, truth, bounds, rng):
+    """Curves of means alone, each cut at random."""
+    seen = rng.integers(4, sizes.shape[1], len(sizes))
+    evidence = Evidence.of_means(CurveBatch.of(sizes, scores), bounds).first_points(seen)
+    evidence = replace(evidence, counts=evidence.counts if rng.random() < 0.5 else np.ones_like(evidence.counts))
+    ahead = np.log2(sizes / evidence.curves.sizes[:, -1:])
+    truths = np.where(ahead[:, -1:] >= prior.HORIZONS, interpolate(prior.HORIZONS, ahead, truth), np.nan)
+    return examples_of(evidence, truths)
+
+
+def power_laws(rng, count=300):
+    """The databases have no long, smooth curves, which is what scaling studies measure."""
+    n_points, span = rng.choice([8, 10, 16, 30, 60, 120]), rng.uniform(4, 16)
+    growth = np.geomspace(1, 2**span, n_points) if rng.random() < 0.6 else np.linspace(1, 2**span, n_points)
+    power, floor, shift = (rng.uniform(*ends, (count, 1)) for ends in ((0.1, 1), (-5, 0.5), (-3, 3)))
+    losses = np.exp(floor) * (rng.random((count, 1)) < 0.85) + (growth + 2**shift) ** -power
+    # Real scaling laws break: many level off sooner than their past suggests.
+    limit = np.take_along_axis(losses, rng.integers(n_points // 3, n_points, (count, 1)), axis=1)
+    sharpness = 2 ** rng.uniform(2, 6, (count, 1))
+    broken = np.exp(np.logaddexp(sharpness * np.log(losses), sharpness * np.log(limit)) / sharpness)
+    losses = np.where(rng.random((count, 1)) < 0.5, broken, losses)
+    noise = lfilter([1], [1, -rng.uniform(0, 0.8)], rng.normal(size=losses.shape))
+    noisy = losses * np.exp(noise * np.exp(rng.uniform(-7.5, -3.8, (count, 1))))
+    sizes = growth * 2 ** rng.uniform(5, 28, (count, 1))
+    is_share = (rng.random(count) < 0.25) & (sizes[:, -1] > LARGEST_KNOWN_SIZE)
+    bounds = Bounds(np.where(is_share, -noisy.max(axis=1) * rng.uniform(1, 3, count), -np.inf), np.zeros(count))
+    return _simulated(sizes, -noisy, -np.sqrt(losses * noisy), bounds, rng)
+
+
+def guesses(rng, count=200):
+    """Nor have they many learners that never learn, as a baseline or a broken pipeline does."""
+    sizes = np.tile(16 * 2 ** (np.arange(rng.integers(8, 40)) / rng.choice([1, 2, 4, 8])), (count, 1))
+    noise = rng.normal(size=sizes.shape) * np.exp(rng.uniform(-7, -3.7, (count, 1))) * (rng.random((count, 1)) < 0.8)
+    level = np.broadcast_to(rng.uniform(0.05, 0.9, (count, 1)), sizes.shape)
+    return _simulated(sizes, level + noise, level, Bounds(np.zeros(count), np.ones(count)), rng)

@@ -1,0 +1,1 @@
+"""Findings about curves, read from the views, and their sentences."""

@@ -1,0 +1,139 @@
+"""A diagnosis: findings that print as words, show in a notebook, and convert to JSON."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, is_dataclass
+from enum import Enum
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from lcwh import sql
+from lcwh.diagnosis import rivalry, sentences
+from lcwh.diagnosis.findings import Findings
+from lcwh.diagnosis.layout import lay_out
+from lcwh.diagnosis.questions import Questions
+from lcwh.diagnosis.reading import read_findings
+from lcwh.feedback import printable
+from lcwh.stats.verdicts import Trend
+from lcwh.text import text_table
+from lcwh.warehouse.store import PathLike, Store
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_WIDTH = 100
+
+
+@dataclass(frozen=True, repr=False)
+class Diagnosis:
+    """What was found of some curves. It prints as words, and shows as such in a notebook.
+
+    Iterating or indexing goes over `curves`.
+
+    Attributes
+    ----------
+    findings : list of Findings
+        One typed object for each curve.
+    """
+
+    findings: list[Findings]
+
+    @cached_property
+    def curves(self) -> list[dict[str, Any]]:
+        """The findings and their sentences as plain data, with None for what cannot be assessed."""
+        return [_as_json(found) for found in self.findings]
+
+    def __len__(self) -> int:
+        return len(self.findings)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self.curves)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        return self.curves[index]
+
+    def to_json(self) -> str:
+        """`curves` as JSON, with a line for each."""
+        lines = (json.dumps(curve, ensure_ascii=False, allow_nan=False) for curve in self.curves)
+        return "[\n" + ",\n".join(lines) + "\n]"
+
+    def plot(self, out: PathLike | None = None, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the primary curves with their dips, plateaus and forecasts.
+
+        Parameters
+        ----------
+        out : str or path, optional
+            A .png, .svg or .pdf file to write.
+        ax : Axes, optional
+            Matplotlib axes to draw on.
+
+        Returns
+        -------
+        Axes
+            The first panel, which shows in a notebook. The others are in its ``figure.axes``.
+        """
+        from lcwh.plotting.plots import plot
+
+        return plot([found for found in self.findings if found.curve.is_primary], out, ax)
+
+    def __repr__(self) -> str:
+        from textwrap import fill
+
+        table, sections, note = lay_out(self.findings)
+        blocks = [text_table(table)] if table else []
+        for title, said in sections:
+            lines = (fill(printable(text), _WIDTH, initial_indent="  - ", subsequent_indent="    ") for text in said)
+            blocks.append("\n".join([printable(title), *lines]))
+        return "\n\n".join(filter(None, [*blocks, fill(note, _WIDTH)]))
+
+    def _repr_html_(self) -> str:
+        table, sections, note = lay_out(self.findings)
+        parts = []
+        if table:
+            rows = [_tagged("th", table[0]), *(_tagged("td", row.values()) for row in table)]
+            parts.append("<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>")
+        parts += [f"{_tagged('h4', [title])}<ul>{_tagged('li', said)}</ul>" for title, said in sections]
+        # The classes keep a notebook from reading dollar signs in names as mathematics.
+        body = "".join(parts) + (_tagged("p", [note]) if note else "")
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+
+
+def diagnose_sources(store: Store, wanted: str | Iterable[str] | None, questions: Questions) -> Diagnosis:
+    with store.reading() as engine:
+        chosen = engine.records(sql.read("queries", "curves_to_diagnose"), sources=store.source_names(wanted))
+        return Diagnosis(read_findings(engine, [row["curve_id"] for row in chosen], questions, compares=True))
+
+
+def _tagged(tag: str, texts: Iterable[object]) -> str:
+    return "".join(f"<{tag}>{escape('' if text is None else str(text))}</{tag}>" for text in texts)
+
+
+def _as_json(found: Findings) -> dict[str, Any]:
+    parts, outlook = _plain(found), _plain(found.outlook) or {}
+    is_known = found.trend is not Trend.UNKNOWN
+    return {
+        **parts.pop("curve"),
+        "verdict": found.dip_test.verdict.value,
+        "trend": found.trend.value,
+        "has_plateaued": found.trend is Trend.PLATEAUED if is_known else None,
+        **{
+            name: outlook.get(name) if is_known else None
+            for name in ("negligible_gain", "chance_of_gain", "chance_of_loss")
+        },
+        **{name: part for name, part in parts.items() if name not in ("drops", "fit", "plateau_size")},
+        "comparison": parts["comparisons"][0] if found.comparisons else None,
+        "sentences": sentences.about_curve(found)
+        + [said for one in found.comparisons for said in rivalry.about_contest(one)],
+    }
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return {name: _plain(part) for name, part in vars(value).items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, Enum):
+        return value.value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

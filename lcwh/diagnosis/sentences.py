@@ -1,0 +1,261 @@
+"""The words for one curve: the answer, then the range, then the checks. A gain is always an improvement."""
+
+from math import isfinite
+
+from lcwh.diagnosis import figures
+from lcwh.diagnosis.figures import amount, chance, rough_size, score, size
+from lcwh.diagnosis.findings import NOT_ANALYSED, Curve, Findings, Forecast, Outlook, Target
+from lcwh.feedback import counted
+from lcwh.spelling import command
+from lcwh.stats.forecast import MIN_POINTS
+from lcwh.stats.targets import LARGEST_FACTOR
+from lcwh.stats.verdicts import Axis, Backing, Dip, NextStep, Reach, Trend
+
+_BACKING = {
+    Backing.FAILED: "Treat the forecast with caution.",
+    Backing.WEAK: "That is one short step, so it is only a weak check.",
+    Backing.RANGE_ONLY: "Trust the range more than the single figure.",
+    Backing.SUPPORTED: "That supports the forecast at 2×; 10× is a longer reach.",
+}
+
+
+def about_curve(found: Findings) -> list[str]:
+    if not found.curve.sizes:
+        return ["This curve has no scores."]
+    if found.curve.is_training:
+        return [course(found), "These are training scores, which cannot say whether more data would help."]
+    checks = [part(found) for part in (target, course, diverged, dip, gap, power_law, trust, next_step)]
+    return [answer(found), *ranges(found), *filter(None, checks)]
+
+
+def _resource(curve: Curve) -> str:
+    return "training time" if curve.axis.is_time else "data"
+
+
+def _place(curve: Curve, value: float) -> str:
+    return f"size {size(value)}" if curve.axis is Axis.EXAMPLES else f"{size(value)} {curve.axis}"
+
+
+def _change(gain: float) -> str:
+    return f"{amount(gain)} {'better' if gain > 0 else 'worse'}" if gain else "no change"
+
+
+def answer(found: Findings) -> str:
+    outlook, more = found.outlook, _resource(found.curve)
+    if outlook is None or outlook.trend is Trend.UNKNOWN:
+        return f"Whether more {more} would help cannot be said: {_why_unknown(found)}."
+    least, gains, loses = (
+        f"{outlook.negligible_gain:.2g}",
+        chance(outlook.chance_of_gain),
+        chance(outlook.chance_of_loss),
+    )
+    has_stalled = isfinite(outlook.no_gain_since_size)
+    verdict = {
+        Trend.IMPROVING: f"More {more} still helps",
+        Trend.MAY_IMPROVE: f"It is unclear whether more {more} would help",
+        Trend.PLATEAUED: "The curve has plateaued",
+        Trend.GETTING_WORSE: f"More {more} is likely to make it worse",
+    }[outlook.trend]
+    if has_stalled and outlook.trend is Trend.MAY_IMPROVE:
+        verdict = f"More {more} has not helped lately, and it is unclear whether it would"
+    if outlook.trend is Trend.GETTING_WORSE:
+        return f"{verdict}: the chance that 10× as much loses {least} or more is {loses}."
+    risk = f", and that it loses as much {loses}" if outlook.chance_of_loss > outlook.chance_of_gain + 0.1 else ""
+    return f"{verdict}: the chance that 10× as much gains {least} or more is {gains}{risk}."
+
+
+def _why_unknown(found: Findings) -> str:
+    n_positive = sum(value > 0 for value in found.curve.sizes)
+    if n_positive < MIN_POINTS:
+        above_zero = " above zero" * (n_positive < len(found.curve.sizes))
+        return f"a forecast needs {MIN_POINTS} sizes{above_zero}, and this curve has {n_positive}"
+    return found.outlook.status if found.outlook else f"it is {NOT_ANALYSED}, which {command('analyze')} mends"
+
+
+def _forecast(one: Forecast) -> str:
+    where = f"{figures.factor(one.size_factor)} ({size(one.train_size)})"
+    if not isfinite(one.score):
+        return f"At {where} there is no forecast: {one.status}."
+    return (
+        f"At {where}, expect {score(one.score)}, {_change(one.gain)} (90% range {score(one.low)} to {score(one.high)})."
+    )
+
+
+def ranges(found: Findings) -> list[str]:
+    if found.outlook is None or found.trend is Trend.UNKNOWN or not (tenfold := found.at_factor(10)):
+        return []
+    gains = (
+        f"The gain at 10× lies between {figures.number(tenfold.gain_low, 2)} and"
+        f" {figures.number(tenfold.gain_high, 2)}."
+    )
+    return [*map(_forecast, found.forecasts), f"{gains} {scope(found)}"]
+
+
+def scope(found: Findings) -> str:
+    if found.outlook and isfinite(found.outlook.sampling_error):
+        return "The scores' ranges allow for the luck of this sample."
+    return "The ranges are for this test set, and another may score differently."
+
+
+def target(found: Findings) -> str | None:
+    return _target(found.curve, found.target) if found.target else None
+
+
+def _target(curve: Curve, goal: Target) -> str:
+    name, largest = f"The target of {goal.score:.10g}", curve.sizes[-1]
+    odds = f"The chance of reaching it is {chance(goal.chance_at_2x)} at 2× and {chance(goal.chance_at_10x)} at 10×."
+    match goal.reach:
+        case Reach.REACHED:
+            return f"{name} is already reached, from about {_place(curve, float(f'{goal.train_size:.3g}'))} on."
+        case Reach.AHEAD:
+            low = rough_size(goal.low if isfinite(goal.low) else largest)
+            span = f"{low} to {rough_size(goal.high)}" if isfinite(goal.high) else f"from {low} to possibly never"
+            about = f"about {_place(curve, float(f'{goal.train_size:.3g}'))}"
+            return (
+                f"{name} needs {about}, {figures.factor(float(f'{goal.train_size / largest:.2g}'))} the largest"
+                f" ({span}). {odds}"
+            )
+        case Reach.OUT_OF_REACH:
+            hope = f" At the very best it takes about {rough_size(goal.low)}." if isfinite(goal.low) else ""
+            return (
+                f"{name} is not within reach: even {LARGEST_FACTOR:,.0f}× as much is forecast to fall short.{hope}"
+                f" {odds}"
+            )
+        case Reach.OUT_OF_RANGE:
+            return f"{name} is outside the range of {curve.metric}. Give it with the sign and scale of the scores."
+        case Reach.OTHER_SIGN if goal.negated:
+            meant = (
+                f"The scores are negative, as negated errors are, so {goal.score:.10g} likely means {-goal.score:.10g}."
+            )
+            return f"{meant} {_target(curve, goal.negated)}"
+    return f"The size for {name.lower()} cannot be forecast: {goal.status}."
+
+
+def course(found: Findings) -> str:
+    curve, outlook = found.curve, found.outlook
+    last = f"{score(found.last_score)} at {_place(curve, curve.sizes[-1])}"
+    if len(curve.sizes) == 1:
+        return f"The only point is {last}."
+    said = f"So far the score goes from {score(curve.scores[0])} at {_place(curve, curve.sizes[0])} to {last}."
+    if curve.sizes[0] == 0 and not curve.is_training:
+        said += " The score at zero is a reference, and no part of the forecast."
+    if outlook and isfinite(since := outlook.no_gain_since_size):
+        times = figures.factor(curve.sizes[-1] / since)
+        said += f" From {_place(curve, since)} on, {times} the {_resource(curve)} brought nothing that counts."
+    return said
+
+
+def diverged(found: Findings) -> str:
+    return " ".join(
+        f"The run {run.repeat_name} at {_place(found.curve, run.train_size)} diverged: it scored {score(run.score)},"
+        f" where the others average {score(run.others_mean)}. The forecast leaves it out."
+        for run in found.diverged_runs
+    )
+
+
+def dip(found: Findings) -> str:
+    test, curve = found.dip_test, found.curve
+    if test.verdict is Dip.FOUND and test.depth and test.start_size is not None and test.end_size:
+        return (
+            f"There is a real dip: the score gets {amount(test.depth)} worse between {_place(curve, test.start_size)}"
+            f" and {size(test.end_size)}, more than noise explains ({figures.p_value(test.p_value or 0)})."
+        )
+    if len(curve.sizes) == 1:
+        return "Dips are untestable with one size."
+    fall = _worst_step(curve, found.outlook)
+    if test.p_value is None:
+        untestable = f"untestable ({test.status})."
+        return (
+            f"{fall}; whether that is real is {untestable}"
+            if fall
+            else f"{_no_fall(found)}dips are {untestable}".capitalize()
+        )
+    seen = (
+        f"{fall}, which noise can explain ({figures.p_value(test.p_value)})."
+        if fall
+        else f"{_no_fall(found)}no dip was found.".capitalize()
+    )
+    return seen + (
+        f" One under about {amount(test.detectable_depth)} could go unnoticed." if test.detectable_depth else ""
+    )
+
+
+def _worst_step(curve: Curve, outlook: Outlook | None) -> str | None:
+    if outlook is None or not isfinite(outlook.worst_step):
+        return None
+    return (
+        f"The worst step makes the score {amount(outlook.worst_step)} worse, from"
+        f" {_place(curve, outlook.worst_step_start_size)} to {size(outlook.worst_step_end_size)}"
+    )
+
+
+def _no_fall(found: Findings) -> str:
+    return "the score never gets worse from one size to the next; " if found.outlook else ""
+
+
+def gap(found: Findings) -> str | None:
+    if not (apart := found.gap):
+        return None
+    start = f"At {_place(found.curve, apart.train_size)} the training score is {score(apart.train_score)}"
+    if apart.gap <= 0:
+        return f"{start}, no better than the held-out score: there is no sign of overfitting."
+    said = f"{start}, a gap of {amount(apart.gap)} to the held-out score"
+    if apart.first_size < apart.train_size:
+        said += f" (it was {figures.number(apart.first_gap, 2)} at {size(apart.first_size)})"
+    if apart.is_large:
+        return f"{said}. The model fits its training data better than new data; regularisation may narrow that."
+    advice = " A more flexible model or better features may bring more than data would."
+    return f"{said}. That is small." + (advice if found.trend is Trend.PLATEAUED else "")
+
+
+def power_law(found: Findings) -> str | None:
+    if not ((outlook := found.outlook) and isfinite(outlook.exponent)):
+        return None
+    return (
+        f"The curve follows a power law with exponent {outlook.exponent:.2f}"
+        f" (90% range {outlook.exponent_low:.2f} to {outlook.exponent_high:.2f})."
+    )
+
+
+def trust(found: Findings) -> str | None:
+    test, outlook = found.backtest, found.outlook
+    if outlook is None or outlook.backing is None or found.trend is Trend.UNKNOWN:
+        return None
+    if outlook.backing is Backing.UNCHECKED or test is None or test.n_predicted is None:
+        return f"The forecast is unchecked, since a backtest needs {MIN_POINTS + 1} sizes: take it as a rough guide."
+    return (
+        f"A backtest from up to {_place(found.curve, test.seen_size)} missed by {amount(test.mean_error)} (assuming no"
+        f" change: {amount(test.last_value_error)}), and its range held {round(test.coverage * test.n_predicted)} of"
+        f" {counted(test.n_predicted, 'later point')}. {_BACKING[outlook.backing]}"
+    )
+
+
+def next_step(found: Findings) -> str | None:
+    if (outlook := found.outlook) is None:
+        return None
+    noise = f"the last mean has a standard error of {amount(outlook.standard_error)}"
+    if outlook.is_noise_borrowed:
+        cause = "there is one run" if found.curve.repeat_counts[-1] == 1 else "the seeds agree exactly"
+        noise = (
+            f"{cause} at the largest size, so its standard error of {amount(outlook.standard_error)} is borrowed from"
+            " nearby sizes"
+        )
+    match outlook.next_step:
+        case NextStep.MORE_SIZES:
+            wanted = MIN_POINTS + 1 - sum(value > 0 for value in found.curve.sizes)
+            return f"More sizes would sharpen this: add at least {wanted}, for a backtested forecast."
+        case NextStep.ANY_REPEATS if any(found.curve.std_scores):
+            return "The scores of the separate runs would sharpen this, and make dips testable."
+        case NextStep.ANY_REPEATS:
+            return "More seeds would sharpen this: the noise is unmeasured. Try five."
+        case NextStep.MORE_REPEATS:
+            return f"More seeds would sharpen this most: {noise}."
+        case NextStep.LARGER_SIZE:
+            return f"A larger size would sharpen this more than seeds: {noise}."
+    return None
+
+
+def heuristic(found: Findings) -> str | None:
+    if found.drops is None:
+        return None
+    return f"The drop heuristic, which ignores noise, counts {counted(len(found.drops), 'drop')}."

@@ -1,0 +1,1 @@
+"""What a chart of curves shows, and its Matplotlib drawing."""

@@ -1,5 +1,0 @@
-"""The report: one HTML page that works offline."""
-
-from lcwh.report.page.writing import write_report
-
-__all__ = ["write_report"]

@@ -1,0 +1,63 @@
+-- Pairs grow with the square of the contenders, so among hundreds only those with a front runner are kept.
+create or replace temp table pairs as
+with sides as (
+    select
+        contest_id, curve_id, sign, held_out_ratio, ahead,
+        evidence.sizes as sizes, evidence.scores as scores,
+        evidence.std_scores as spreads, evidence.repeat_counts as counts,
+        n_contenders <= 100 or least(place_now, place_at_2x, place_at_10x) <= 2 as meets_all
+    from contenders
+),
+
+met as (
+    select
+        one.contest_id, one, other,
+        list_max(list_intersect(one.sizes, other.sizes)) as train_size
+    from (from sides where meets_all) as one
+    inner join sides as other using (contest_id)
+    where one.curve_id < other.curve_id or not other.meets_all
+)
+
+select
+    contest_id, one.curve_id, other.curve_id as rival_curve_id, train_size, one.sign,
+    side_of(one, list_position(one.sizes, train_size)) as first_side,
+    side_of(other, list_position(other.sizes, train_size)) as second_side
+from met;
+
+insert into stored_comparisons by name
+with wanted as (
+    select curve_id, train_size from pairs
+    union
+    select rival_curve_id, train_size from pairs
+),
+
+runs as materialized (
+    select curve_id, train_size, repeat, score
+    from observations
+    semi join wanted using (curve_id, train_size)
+    anti join stored_diverged_runs using (curve_id, train_size, repeat)
+    where source = $source and (is_primary or $all_curves)
+),
+
+differences as (
+    select
+        contest_id, pairs.curve_id, rival_curve_id,
+        list_sort(list(sign * (one.score - other.score))) as ordered
+    from pairs
+    inner join runs as one using (curve_id, train_size)
+    inner join runs as other
+        on pairs.rival_curve_id = other.curve_id and pairs.train_size = other.train_size and one.repeat = other.repeat
+    group by all
+)
+
+select
+    $source as source, contest_id, curve_id, rival_curve_id, train_size,
+    unnest(
+        lcwh_comparison(
+            first_side,
+            second_side,
+            { 'mean': list_avg(ordered), 'spread': list_stddev_samp(ordered), 'count': len(ordered)::double }
+        )
+    )
+from pairs
+left join differences using (contest_id, curve_id, rival_curve_id);

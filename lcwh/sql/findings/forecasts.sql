@@ -1,0 +1,3 @@
+select * from forecasts
+semi join asked using (curve_id)
+where split != 'train'
