@@ -16,10 +16,12 @@ def run_cells(folder, *cells):
 
 def test_a_notebook_without_widgets(small_file):
     assert find_spec("ipywidgets") is None, "The fault shows only without ipywidgets."
-    diagnosis, frame = run_cells(
+    diagnosis, frame, plot = run_cells(
         small_file.parent,
         "import lcwh; lcwh.diagnose('runs.csv')",
         "warehouse = lcwh.Warehouse(); warehouse.ingest('runs.csv'); warehouse.query('select learner from curves')",
+        "warehouse.diagnose('runs').plot()",
     )
     assert "real dip" in diagnosis["text/html"]
     assert "rising" in frame["text/html"]
+    assert "image/png" in plot

@@ -1,5 +1,6 @@
 """The forecaster's training examples: pilots as anyone might have measured them, with what followed."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,15 +15,18 @@ from lcwh.stats.evidence import Evidence, recent_gains
 from lcwh.stats.features import LARGEST_KNOWN_SIZE, describe
 from lcwh.stats.scales import Bounds, Scale
 
+# The databases run these on any data as it comes. Few people who measure a curve of their own would.
+ERRATIC = re.compile(
+    "(?i)sigmoid|poly|perceptron|passive|sgd|bernoulli|multinomial|complement|q(uadratic|da)|tabnet|dummy"
+)
+
 
 class Examples(NamedTuple):
     features: np.ndarray
     # [example, score or gain, horizon], with NaN beyond the end of the curve
     targets: np.ndarray
-    weights: np.ndarray
-    # What one unit of the gain's target is in the score, and the negligible gain
-    unit: np.ndarray
-    negligible: np.ndarray
+    # How many negligible gains one unit of the gain's target is
+    units: np.ndarray
 
 
 def examples_of(evidence, truths):
@@ -32,13 +36,13 @@ def examples_of(evidence, truths):
     changes = scale.apply(evidence.curves.scores[:, -1:]) - scale.apply(truths)
     gains = (truths - truths[:, :1]) / scale.step
     targets = np.arcsinh(np.stack([changes, gains], axis=1) / unit[:, :, None]).clip(-8, 8)
-    # Errors count in the score's own units, so curves that are still moving weigh more.
-    moving = unit[:, 0] * np.minimum(scale.step / scale.unit, 0.5)[:, 0]
-    parts = features, targets, np.clip(moving / 0.02, 0.15, 3) ** 0.5, (unit * scale.step)[:, 0], scale.negligible_gains
+    parts = features, targets, (unit * scale.step)[:, 0] / scale.negligible_gains
     return Examples(*(part.astype(np.float32) for part in parts))
 
 
-def _any_layout(sizes, last, rng):
+def _any_layout(sizes, last, is_summary, rng):
+    if is_summary and rng.random() < 0.5:
+        return np.arange(last + 1)
     if rng.random() < 0.6:
         return layout(sizes, last, rng.choice(LAYOUTS, p=[0.24, 0.2, 0.24, 0.32]))
     kept = np.arange(last, rng.integers(max(last - 3, 1)) - 1, -rng.choice([1, 1, 2, 3, 4]))[::-1]
@@ -52,6 +56,16 @@ def _with_small_held_out_set(valid, study, size, rng):
     per_row = np.sqrt(np.abs(level * (1 - level))) if is_share else np.abs(level - (study.metric == "r2")).clip(0, 3)
     noise = 0.7 * rng.normal(size=valid.shape) + 0.7 * rng.normal(size=valid.shape[2])
     return valid + per_row / np.sqrt(size / 4) * (noise + 0.2 * rng.normal(size=level.shape))
+
+
+def sibling(study, rng):
+    """The study as it might be on a somewhat easier or harder dataset, since the real ones are few."""
+    perfect, factor = METRICS[study.metric].highest or 0, 2 ** rng.normal(0, 0.25)
+    if METRICS[study.metric].lowest == 0 and perfect:
+        # Shares must stay shares, and the errors of a learner that guesses cannot grow.
+        factor = min(factor, 0.95 / max(1 - np.nanmin(study.truth), 0.5), 1.25)
+    moved = {name: perfect + factor * (getattr(study, name) - perfect) for name in ("train", "valid", "truth")}
+    return replace(study, sizes=study.sizes * 2 ** rng.normal(0, 0.2), **moved)
 
 
 def _rivals_of(curves, rng):
@@ -73,15 +87,21 @@ def pilot(study, rng, means_only=0.1):
     """One random cut through all the learners of a study, with a random part of the evidence withheld."""
     if len(study.sizes) < 6:
         return None
-    last = max(rng.integers(3, len(study.sizes) - 1, size=rng.choice([1, 1, 2])))
-    kept = _any_layout(study.sizes, last, rng)
+    # Most pilots have over a hundred rows, and most is learned from those that were followed to ten times their size.
+    is_followed, ends = 10 * study.sizes <= study.sizes[-1], np.arange(3, len(study.sizes) - 1)
+    odds = ((1 + is_followed) * (1 + 2 * (study.sizes > 100)))[ends]
+    last = rng.choice(ends, p=odds / odds.sum())
     is_summary, n_held = rng.random() < means_only, study.valid.shape[2]
+    kept = _any_layout(study.sizes, last, is_summary, rng)
     repeats = rng.permutation(n_held)[: n_held if is_summary else rng.choice([1, 1, 2, 3, 3, 5, 5, 10, 25, 25])]
     train, valid = (scores[:, kept][:, :, repeats].astype(float) for scores in (study.train, study.valid))
-    if not is_summary and study.sizes[last] > 60 and rng.random() < 0.12:
+    is_of_one_sample = not is_summary and len(repeats) > 1 and study.sizes[last] > 60 and rng.random() < 0.25
+    if is_of_one_sample:
         valid = _with_small_held_out_set(valid, study, study.sizes[last], rng)
     truths = study.truth_at(study.sizes[last] * 2**prior.HORIZONS)
     rows = np.isfinite(mean_of(valid)).all(axis=1) & np.isfinite(truths[:, 1])
+    if is_of_one_sample:
+        rows &= np.array([not ERRATIC.search(name) for name in study.learners]) | (rng.random(len(rows)) < 0.2)
     if len(kept) < 4 or not rows.any():
         return None
     metric, n_rows = METRICS[study.metric], rows.sum()
@@ -117,7 +137,8 @@ def pilot(study, rng, means_only=0.1):
         ],
         np.where(is_bare | sometimes(0.15), kinds.UNKNOWN, kinds.metric_kind(study.metric))[:, 0],
         np.where(is_bare, np.nan, rivals),
-        np.full(n_rows, np.nan),
+        np.where(is_of_one_sample & ~sometimes(0.15)[:, 0], 0.25, np.nan),
+        np.zeros(n_rows, dtype=bool),
     )
     return examples_of(evidence, sign * truths[rows] - shift)
 
@@ -126,7 +147,13 @@ def _simulated(sizes, scores, truth, bounds, rng):
     """Curves of means alone, each cut at random."""
     seen = rng.integers(4, sizes.shape[1], len(sizes))
     evidence = Evidence.of_means(CurveBatch.of(sizes, scores), bounds).first_points(seen)
-    evidence = replace(evidence, counts=evidence.counts if rng.random() < 0.5 else np.ones_like(evidence.counts))
+    # Otherwise a missing name would be the sign of a simulated curve.
+    names = [kinds.UNKNOWN, kinds.metric_kind("logloss")], [kinds.UNKNOWN, kinds.metric_kind("accuracy")]
+    evidence = replace(
+        evidence,
+        counts=evidence.counts if rng.random() < 0.5 else np.ones_like(evidence.counts),
+        metric_kinds=np.where(np.isfinite(bounds.worst), *(rng.choice(pair, len(sizes)) for pair in names[::-1])),
+    )
     ahead = np.log2(sizes / evidence.curves.sizes[:, -1:])
     truths = np.where(ahead[:, -1:] >= prior.HORIZONS, interpolate(prior.HORIZONS, ahead, truth), np.nan)
     return examples_of(evidence, truths)
@@ -157,3 +184,13 @@ def guesses(rng, count=200):
     noise = rng.normal(size=sizes.shape) * np.exp(rng.uniform(-7, -3.7, (count, 1))) * (rng.random((count, 1)) < 0.8)
     level = np.broadcast_to(rng.uniform(0.05, 0.9, (count, 1)), sizes.shape)
     return _simulated(sizes, level + noise, level, Bounds(np.zeros(count), np.ones(count)), rng)
+
+
+def declines(rng, count=200):
+    """Nor many that get worse from start to end, as when the added data is of another kind."""
+    sizes = np.tile(2 ** (rng.uniform(4, 9) + np.arange(rng.integers(9, 18)) / rng.choice([1, 1, 2])), (count, 1))
+    fallen = 1 - (sizes / sizes[:, :1]) ** -rng.uniform(0.1, 0.7, (count, 1))
+    errors = rng.uniform(0.05, 0.5, (count, 1)) * (1 + rng.uniform(0.2, 0.9, (count, 1)) * fallen)
+    noisy = errors * np.exp(rng.normal(size=sizes.shape) * np.exp(rng.uniform(-7, -4.3, (count, 1))))
+    bounds = Bounds(np.where(rng.random(count) < 0.5, -1, -np.inf), np.zeros(count))
+    return _simulated(sizes, -noisy, -errors, bounds, rng)

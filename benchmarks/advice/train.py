@@ -14,11 +14,12 @@ from benchmarks.advice import examples, studies
 from benchmarks.lcdb_data import DEVELOPMENT_FOLDS, is_held_out_of_lcdb11, training_fold
 from lcwh.stats import prior
 
-N_NETWORKS, WIDTHS, N_STEPS, BATCH = 4, (192, 160), 12_000, 512
+N_NETWORKS, WIDTHS, N_STEPS, BATCH = 4, (160, 128, 128), 14_000, 512
 # Pilots drawn from each study.
-N_PILOTS = {"accuracy": 130, "auc": 30, "f1": 30, "logloss": 36, "lcdb11": 110, "regression": 70}
-N_SIMULATED = {examples.power_laws: 300, examples.guesses: 50}
-NO_FOLD = -1
+N_PILOTS = {"accuracy": 160, "auc": 30, "f1": 30, "logloss": 36, "lcdb11": 150, "regression": 70}
+N_SIMULATED = {examples.power_laws: 300, examples.guesses: 50, examples.declines: 40}
+NO_FOLD, SIBLING_SHARE, BLUR = -1, 0.5, 0.1
+TENFOLD = np.searchsorted(prior.HORIZONS, np.log2(10))
 
 
 def training_set(explorer, rng):
@@ -33,43 +34,66 @@ def training_set(explorer, rng):
         for study, n_pilots, means_only in counted
         if not (study.dataset.isdigit() and is_held_out_of_lcdb11(study.dataset))
         for _ in range(n_pilots)
-        if (pilot := examples.pilot(study, rng, means_only))
+        if (
+            pilot := examples.pilot(
+                examples.sibling(study, rng) if rng.random() < SIBLING_SHARE else study, rng, means_only
+            )
+        )
     ]
     drawn += [(simulate(rng), NO_FOLD) for simulate, count in N_SIMULATED.items() for _ in range(count)]
     pilots, folds = zip(*drawn, strict=True)
     joined = examples.Examples(*map(np.concatenate, zip(*pilots, strict=True)))
-    return joined, np.repeat(folds, [len(pilot.weights) for pilot in pilots])
+    return joined, np.repeat(folds, [len(pilot.units) for pilot in pilots])
 
 
-def train(data, rows, seed, widths=WIDTHS, n_steps=N_STEPS, decay=0.1):
+def train(data, rows, seed):
     """One network, by AdamW on the pinball loss. Gives its layers as arrays."""
     torch.manual_seed(seed)
-    shape = [data.features.shape[1], *widths, np.prod(prior.OUTPUT_SHAPE)]
+    shape = [data.features.shape[1], *WIDTHS, np.prod(prior.OUTPUT_SHAPE)]
     layers = [torch.nn.Linear(m, n) for m, n in pairwise(shape)]
-    network = torch.nn.Sequential(*chain.from_iterable((layer, torch.nn.ReLU()) for layer in layers[:-1]), layers[-1])
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=decay, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, n_steps, pct_start=0.03, anneal_strategy="linear")
+    network = torch.nn.Sequential(*chain.from_iterable((layer, torch.nn.SiLU()) for layer in layers[:-1]), layers[-1])
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, N_STEPS, pct_start=0.03, anneal_strategy="linear")
     levels, rng = torch.tensor(prior.QUANTILES, dtype=torch.float32), np.random.default_rng(seed)
-    for _ in range(n_steps):
+    for _ in range(N_STEPS):
         batch = rng.choice(rows, BATCH)
-        targets = data.targets[batch][..., None]
-        weights = torch.from_numpy(np.isfinite(targets) * data.weights[batch, None, None, None])
-        outputs = network(torch.from_numpy(data.features[batch])).view(BATCH, *prior.OUTPUT_SHAPE)
-        misses = torch.from_numpy(np.nan_to_num(targets)) - outputs
-        slopes = weights * (levels - (misses < 0).float())
+        features, targets, units = (torch.from_numpy(part[batch]) for part in data)
+        # Blurring all but the flags keeps the network from recognising single datasets.
+        blurred = features + BLUR * torch.randn_like(features) * ((features != 0) & (features != 1))
+        outputs = network(blurred).view(BATCH, *prior.OUTPUT_SHAPE)
+        misses = targets.nan_to_num()[..., None] - outputs
+        weights = targets.isfinite()[..., None] * stakes(outputs.detach(), units)[:, None, None, None]
         optimiser.zero_grad()
-        ((slopes * misses).sum() / BATCH).backward()
+        ((weights * (levels - (misses < 0).float()) * misses).sum() / BATCH).backward()
         optimiser.step()
         schedule.step()
     return [(layer.weight.detach().numpy().T, layer.bias.detach().numpy()) for layer in layers]
 
 
+def stakes(outputs, units):
+    """Errors count in the score's own unit, so a curve weighs more the wider its own range of gains at ten times.
+
+    That range follows from the features alone, so the weights bias no quantile.
+    """
+    gains = outputs[:, 1, TENFOLD].clamp(-8, 8).sinh() * units[:, None]
+    return ((gains[:, prior.HIGH - 1] - gains[:, prior.LOW + 1]).abs() / 5).clamp(0.1, 4) ** 0.85
+
+
 def needed_widening(layers, rows, data):
     """[example, score or gain, horizon]: by how much each 90% range would have to grow to hold the truth."""
-    found = prior.quantiles([layers], data.features[rows], np.ones(2))
+    found = prior.quantiles([layers], data.features[rows], np.ones(prior.OUTPUT_SHAPE[:2]))
     low, middle, high = (found[..., level] for level in (prior.LOW, prior.MIDDLE, prior.HIGH))
     miss = np.sinh(data.targets[rows]) - middle
     return np.abs(miss) / np.maximum(np.where(miss > 0, high - middle, middle - low), 1e-9)
+
+
+def widening_for(networks, left_out, data):
+    """[score or gain, horizon]. Each network's ranges are judged on the datasets that it has not seen."""
+    needed = np.concatenate([needed_widening(*pair, data) for pair in zip(networks, left_out, strict=True)])
+    widening = np.nanquantile(needed, 0.9, axis=0)
+    # The gain at horizon 0 is none, and few curves reach the far horizons.
+    widening[1, 0] = 1
+    return np.maximum.accumulate(widening, axis=1)
 
 
 def save(networks, widening):
@@ -90,11 +114,12 @@ def main():
     torch.set_flush_denormal(True)
     left_out = [np.isin(folds, DEVELOPMENT_FOLDS if options.develop else member) for member in range(N_NETWORKS)]
     networks = [train(data, np.flatnonzero(~unseen), member) for member, unseen in enumerate(left_out)]
-    # Each network's ranges are judged on the datasets that it has not seen, from twice to ten times the size.
-    needed = np.concatenate([needed_widening(*pair, data) for pair in zip(networks, left_out, strict=True)])
-    widening = np.nanquantile(needed[:, :, 2:7], 0.9, axis=(0, 2))
+    widening = widening_for(networks, left_out, data)
     save(networks, widening)
-    print(f"Trained on {len(folds):,} examples. The ranges of scores and gains are widened by {widening.round(3)}.")
+    print(
+        f"Trained on {len(folds):,} examples. The ranges of scores and gains at ten times are widened by"
+        f" {widening[:, TENFOLD].round(3)}."
+    )
 
 
 if __name__ == "__main__":

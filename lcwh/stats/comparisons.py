@@ -7,7 +7,7 @@ from lcwh.stats.batch import Columns, FloatArray
 
 # Rivals' forecasts err together, since they share their data. This share of their ranges is left in the difference,
 # whose tails are those of a t with this many degrees of freedom. `benchmarks/advice` checks the calibration.
-_UNSHARED, _TAILS = 0.65, 4
+_UNSHARED, _TAILS = 0.8, 4
 
 
 def paired_errors(

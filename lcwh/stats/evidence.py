@@ -27,12 +27,15 @@ class Evidence:
     rivals: FloatArray
     # Held-out rows per training row, where the repeats are splits of one sample.
     held_out_ratios: FloatArray
+    # Whether those splits are folds, which hold out every row equally often, or are drawn at random.
+    are_folds: BoolArray
 
     @classmethod
     def of_means(cls, curves: CurveBatch, bounds: Bounds) -> Self:
         absent, unknown = np.full(curves.scores.shape, np.nan), np.full(len(curves), UNKNOWN)
+        rivals = np.full((len(curves), 4), np.nan)
         return cls(
-            curves, bounds, absent, absent, absent, unknown, unknown, np.full((len(curves), 4), np.nan), absent[:, 0]
+            curves, bounds, absent, absent, absent, unknown, unknown, rivals, absent[:, 0], np.zeros(len(curves), bool)
         )
 
     def take(self, rows: IntArray | BoolArray) -> Self:
@@ -71,8 +74,15 @@ class Evidence:
 
     @property
     def sampling_errors(self) -> FloatArray:
-        """How far the luck of the sample moves all repeats together, after Nadeau and Bengio (2003)."""
-        return self.last_spreads * np.sqrt(1 / self.counts[:, -1] + self.held_out_ratios)
+        """How far the luck of the sample moves all repeats together, beyond the standard error of their mean.
+
+        Nadeau and Bengio (2003) put its variance at the repeats' times the held-out ratio. One round of folds tests
+        every row once, so most of it is in that standard error already.
+        """
+        in_standard_error = self.are_folds / self.counts[:, -1]
+        return self.last_spreads * np.sqrt(
+            np.maximum(self.held_out_ratios - in_standard_error, self.held_out_ratios / 4)
+        )
 
 
 def recent_gains(curves: CurveBatch) -> FloatArray:

@@ -14,6 +14,7 @@ LARGEST_KNOWN_SIZE = 2e6
 _GRID = np.arange(65) / 8
 _LOOKBACKS = np.array([0.125, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5])
 _WINDOWS = np.abs(_GRID[:, None] - _LOOKBACKS) <= np.clip(_LOOKBACKS / 4, 0.125, 0.5)
+_LOG_SIZES = np.arange(5, 14)
 _TRAIN_LOOKBACKS = np.array([0, 0.5, 1, 2, 3, 4.5])
 
 
@@ -44,8 +45,10 @@ def describe(evidence: Evidence, scale: Scale) -> Described:
         *_layout(evidence, doublings),
         *_level(scale, values),
         _optional(np.log(spread / unit + 0.01) / 2, np.log(error / unit + 0.01) / 2, np.log(spread + 1e-4) / 2 + 1),
-        np.c_[count > 0, count == 1, np.log(np.clip(count, 1, 50)) / 2],
+        np.c_[count > 0, count == 1, np.isfinite(evidence.held_out_ratios), np.log(np.clip(count, 1, 50)) / 2],
         _training(evidence, scale, doublings, values, unit),
+        # Some learners take off at a certain size, such as that of their batches.
+        (evidence.learner_kinds != kinds.UNKNOWN)[:, None] * _bumps(np.log2(curves.sizes[:, -1:])),
         _rivals(evidence, scale, values, unit),
         _one_hot(evidence.learner_kinds, kinds.N_LEARNER_KINDS),
         _one_hot(np.take(kinds.FAMILY_OF_KIND, evidence.learner_kinds), kinds.N_FAMILIES),
@@ -94,6 +97,10 @@ def _training(
 def _rivals(evidence: Evidence, scale: Scale, values: FloatArray, unit: FloatArray) -> FloatArray:
     leads, gains = scale.apply(evidence.rivals[:, :2]) - values[:, -1:], evidence.rivals[:, 2:] / scale.step
     return _optional(np.arcsinh(leads / unit) / 1.5, np.arcsinh(2 * leads), np.arcsinh(gains / unit))
+
+
+def _bumps(log_sizes: FloatArray) -> FloatArray:
+    return np.maximum(1 - np.abs(log_sizes - _LOG_SIZES), 0)
 
 
 def _optional(*columns: FloatArray) -> FloatArray:

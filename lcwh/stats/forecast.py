@@ -11,6 +11,7 @@ from lcwh.stats.batch import BoolArray, Columns, CurveBatch, FloatArray, interpo
 from lcwh.stats.evidence import Evidence
 from lcwh.stats.families import FAMILIES
 from lcwh.stats.features import describe
+from lcwh.stats.kinds import UNKNOWN
 from lcwh.stats.prior import HIGH, HORIZONS, LOW, MIDDLE, QUANTILES
 from lcwh.stats.scales import Bounds, Scale
 
@@ -49,7 +50,9 @@ class Outlook:
     def of(cls, evidence: Evidence) -> Self:
         """The learned outlook, moved towards a parametric fit as far as that backtests better."""
         learned = cls.learned(evidence)
-        rows = (evidence.curves.n_points >= _MIN_POINTS_TO_COMPETE) & np.isfinite(evidence.bounds.best)
+        # Of a learner that they know, the networks know better: it may lie flat until it takes off.
+        is_stranger = evidence.learner_kinds == UNKNOWN
+        rows = is_stranger & (evidence.curves.n_points >= _MIN_POINTS_TO_COMPETE) & np.isfinite(evidence.bounds.best)
         if not rows.any():
             return learned
         middle, shift = learned.rises[:, :, MIDDLE], np.zeros(learned.rises.shape[:2])

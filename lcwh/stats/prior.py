@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 
 from lcwh.stats.batch import FloatArray
 
@@ -23,7 +24,8 @@ Layers = list[tuple[FloatArray, FloatArray]]
 
 def _output(layers: Layers, values: FloatArray) -> FloatArray:
     for weights, biases in layers[:-1]:
-        values = np.maximum(values @ weights + biases, 0)
+        inputs = values @ weights + biases
+        values = inputs * expit(inputs)
     return values @ layers[-1][0] + layers[-1][1]
 
 
@@ -32,7 +34,7 @@ def quantiles(networks: list[Layers], features: FloatArray, widening: FloatArray
     outputs = np.mean([_output(layers, features) for layers in networks], axis=0)
     ordered = np.sinh(np.sort(outputs.reshape(len(features), *OUTPUT_SHAPE), axis=-1).clip(-8, 8))
     middle = ordered[..., MIDDLE, None]
-    return middle + widening[:, None, None] * (ordered - middle)
+    return middle + widening[:, :, None] * (ordered - middle)
 
 
 @cache

@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from lcwh.arrow import to_arrow
 from lcwh.stats import comparisons as kernels
+from lcwh.stats.batch import ROUND_OFF
 from lcwh.udfs import udf
 from lcwh.udfs.evidence import numbers_of
 from lcwh.udfs.lists import Column
@@ -29,6 +30,8 @@ def comparison(first: Column, second: Column, differences: Column) -> pa.Array:
     ratios = one["held_out_ratio"]
     # Pairing must not throw most of the repeats away.
     is_paired = (pairs["count"] > 1) & (2 * pairs["count"] >= np.fmin(*sides["count"]))
+    # Differences that do not vary at all leave nothing to estimate their noise from.
+    is_paired &= pairs["spread"] > ROUND_OFF * np.abs(sides["score"]).max(axis=0)
     lead = np.where(is_paired, pairs["mean"], one["score"] - other["score"])
     error, freedom = np.where(
         is_paired,

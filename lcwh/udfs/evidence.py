@@ -19,7 +19,7 @@ from lcwh.udfs.lists import OK, Column, Curves, alongside, choices, read_curves,
 EVIDENCE = """struct(
     sizes double[], scores double[], higher_is_better boolean, lower_bound double, upper_bound double,
     std_scores double[], repeat_counts double[], train_sizes double[], train_scores double[], learner varchar,
-    metric varchar, rivals double[], held_out_ratio double)"""
+    metric varchar, rivals double[], held_out_ratio double, are_folds boolean)"""
 # A list falls steadily if this share of its steps do.
 _STEADY = 0.8
 
@@ -62,6 +62,7 @@ class Given:
         low, high, ratios = (to_floats(self.fields[name]) for name in ("lower_bound", "upper_bound", "held_out_ratio"))
         if (low >= high).any():
             raise LcwhError("lower_bound must be below upper_bound.")
+        are_folds = to_floats(self.fields["are_folds"]) == 1
         rivals = alongside(self.fields["rivals"], np.full(len(low), 4), "rivals").reshape(-1, 4)
         learners, metrics = (
             _kinds(self.fields["learner"], kinds.learner_kind),
@@ -79,6 +80,7 @@ class Given:
                 metrics[rows],
                 rivals[rows],
                 ratios[rows],
+                are_folds[rows],
             )
             within = evidence.bounds.hold(evidence.curves.scores)
             self.curves.status[rows[~within]] = "a score is outside the bounds"

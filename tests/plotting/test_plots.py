@@ -1,10 +1,14 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import matplotlib as mpl
 import pytest
 from matplotlib.figure import Figure
 
+import lcwh
 from lcwh.errors import LcwhError
+from lcwh.plotting.chart import Kind, marks_of
+from lcwh.stats.verdicts import Trend
 from tests.support import long_table
 
 
@@ -87,3 +91,10 @@ def test_too_many_curves_are_refused(full_cli, tmp_path):
 def test_a_study_has_its_figures(full, tmp_path, study, n_figures):
     full.reproduce(study, tmp_path)
     assert len(list(tmp_path.glob(f"{study}_*.png"))) == n_figures
+
+
+def test_a_plateau_is_marked_only_where_the_text_does_not_expect_a_gain():
+    found = lcwh.diagnose(long_table({"level": [0.6, 0.79, 0.8, 0.8, 0.8, 0.8]})).findings[0]
+    assert [mark.sizes for mark in marks_of(found) if mark.kind is Kind.PLATEAU] == [[64]]
+    improving = replace(found, outlook=replace(found.outlook, trend=Trend.IMPROVING))
+    assert Kind.PLATEAU not in [mark.kind for mark in marks_of(improving)]

@@ -1,9 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.advice import pilots
 from benchmarks.advice.scaling import scaling
+from benchmarks.advice.studies import studies_of
+from benchmarks.advice.verdicts import true_gains
+from benchmarks.lcdb_data import is_held_out
 from tests.support import long_table, outside_file
 
 SIZES = (100 * 2 ** np.arange(0, 6.5, 0.5)).tolist()
@@ -83,6 +88,47 @@ def test_bad_input_gives_a_reason_and_no_number(call, expression, reason):
     assert set(result.values()) == {None}
 
 
+@pytest.mark.parametrize("losses", [[2.0, 1.5, 1.2, 1.0], [0.52, 0.5, 0.49, 0.485]])
+def test_a_falling_loss_without_its_direction_gets_a_status(on_curve, losses):
+    result = on_curve("size_for_target", ", 0.48", SIZES[:4], losses)
+    assert (result["status"], result["train_size"]) == ("the scores fall: give higher_is_better", None)
+    assert on_curve("size_for_target", ", 0.48, false", SIZES[:4], losses)["status"] in ("ok", "not within reach")
+    assert on_curve("size_for_target", ", 0.48, true", SIZES[:4], losses)["status"] == "already reached"
+
+
+def test_a_wide_gap_to_the_training_curve_promises_more(on_curve):
+    sizes, scores = SIZES[:8:2], power_law(SIZES[:8:2])
+    close, wide = (
+        on_curve("expected_gain", f", 10, train_scores := {train}", sizes, scores)["gain"]
+        for train in ([score + 0.4 * (0.92 - score) for score in scores], [1] * 4)
+    )
+    assert wide > close
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e9])
+def test_a_plateau_does_not_depend_on_the_unit_of_size(on_curve, unit):
+    sizes = [unit * 2**doublings for doublings in range(6)]
+    assert on_curve("plateau", "", sizes, [0.52, 0.521, 0.9, 0.95, 0.955, 0.957]) == sizes[3]
+    assert on_curve("plateau", "", sizes, [0.52, 0.521, 0.9, 0.93, 0.945, 0.957]) is None
+
+
+def test_the_advice_holds_on_pilots_from_datasets_that_the_model_never_saw(full, warehouse):
+    rows = full.query(
+        """select dataset, metric, learner, train_size, repeat, split, score from observations
+        where source = 'lcdb' and metric = 'accuracy' and repeat < 25 and dataset in (select unnest(?))""",
+        [list(filter(is_held_out, full.query("from datasets where source = 'lcdb'")["dataset"]))],
+    )
+    answers = pilots.answered(
+        warehouse, "pilots", [one for study in studies_of(rows) for one in pilots.single_pilots(study, 2)]
+    )
+    gains, missed = true_gains(answers), (answers["score_10"] - answers["truth_10"]).abs().mean()
+    assert missed < 0.53 * (answers["scores"].str[-1] - answers["truth_10"]).abs().mean()
+    assert 0.86 <= answers["truth_10"].between(answers["low_10"], answers["high_10"]).mean() <= 0.94
+    assert (gains[answers["trend"] == "improving"] >= 0.01).mean() >= 0.89
+    assert (gains[answers["trend"] == "plateaued"] < 0.01).mean() >= 0.88
+    assert (answers["trend"] != "may improve").mean() >= 0.65
+
+
 def test_the_backtest_notices_a_surprise(on_curve):
     assert on_curve("backtest")["mean_error"] < 0.003
     surprised = on_curve("backtest", y=[*power_law(SIZES[:-2]), 0.5, 0.5])
@@ -105,6 +151,26 @@ def test_crossings_are_located_and_tested(warehouse, tmp_path):
         ("forest", "twin"): True,
         ("linear", "twin"): False,
     }
+
+
+def test_noisy_scaling_laws_are_continued_far_better_than_by_their_last_value(small, tmp_path):
+    rng, seen = np.random.default_rng(0), np.geomspace(1e6, 1e9, 40)
+    laws = [
+        {
+            "Domain": "made up",
+            "Task": task,
+            "Model": "any",
+            "Seen Examples": size,
+            "Training": int(size < 1e8),
+            "Loss": loss,
+        }
+        for task in range(10)
+        for size, loss in zip(
+            seen, (0.2 + 50 * seen ** -rng.uniform(0.2, 0.4)) * rng.lognormal(0, 0.002, 40), strict=True
+        )
+    ]
+    pd.DataFrame(laws).to_csv(tmp_path / "laws.csv")
+    assert float(scaling(small, tmp_path / "laws.csv")["ratio"]) <= 0.3
 
 
 def test_vision_scaling_curves(small):

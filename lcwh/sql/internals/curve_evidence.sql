@@ -30,7 +30,9 @@ create or replace temp macro curve_evidence() as table
         evidence_of(
             curve.sizes, curve.scores, curve.higher_is_better, curve.min_possible_score, curve.max_possible_score,
             curve.std_scores, curve.repeat_counts, train.sizes, train.scores, curve.learner, curve.metric,
-            curve.rivals, curve.held_out_ratio
+            curve.rivals, curve.held_out_ratio,
+            -- measure draws its splits at random.
+            source not in (select source from sources where kind = 'measured')
         ) as evidence
     from with_rivals as curve
     left join (from stored_curves where split = 'train') as train using (source, dataset, learner, metric, labels);

@@ -1,7 +1,8 @@
 -- All that the forecaster can use of one curve. NULL is unknown; an unknown direction is taken to be rising.
 create or replace temp macro evidence_of(
     sizes, scores, higher_is_better, lower_bound, upper_bound, std_scores := null, repeat_counts := null,
-    train_sizes := null, train_scores := null, learner := null, metric := null, rivals := null, held_out_ratio := null
+    train_sizes := null, train_scores := null, learner := null, metric := null, rivals := null,
+    held_out_ratio := null, are_folds := null
 ) as {
     'sizes': sizes::double[],
     'scores': scores::double[],
@@ -15,5 +16,6 @@ create or replace temp macro evidence_of(
     'learner': learner::varchar,
     'metric': metric::varchar,
     'rivals': rivals::double[],
-    'held_out_ratio': held_out_ratio::double
+    'held_out_ratio': held_out_ratio::double,
+    'are_folds': are_folds::boolean
 };

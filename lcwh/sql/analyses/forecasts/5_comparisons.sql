@@ -2,7 +2,7 @@
 create or replace temp table pairs as
 with sides as (
     select
-        contest_id, curve_id, sign, held_out_ratio, ahead,
+        contest_id, curve_id, series, slot, sign, held_out_ratio, ahead,
         evidence.sizes as sizes, evidence.scores as scores,
         evidence.std_scores as spreads, evidence.repeat_counts as counts,
         n_contenders <= 100 or least(place_now, place_at_2x, place_at_10x) <= 2 as meets_all
@@ -19,35 +19,38 @@ met as (
 )
 
 select
+    row_number() over () as pair,
     contest_id, one.curve_id, other.curve_id as rival_curve_id, train_size, one.sign,
+    one.series, one.slot, other.series as rival_series, other.slot as rival_slot,
     side_of(one, list_position(one.sizes, train_size)) as first_side,
     side_of(other, list_position(other.sizes, train_size)) as second_side
 from met;
 
+-- Joined by numbers rather than by curve_id, which takes half the time.
 insert into stored_comparisons by name
 with wanted as (
-    select curve_id, train_size from pairs
+    select curve_id, series, slot, train_size from pairs
     union
-    select rival_curve_id, train_size from pairs
+    select rival_curve_id, rival_series, rival_slot, train_size from pairs
 ),
 
 runs as materialized (
-    select curve_id, train_size, repeat, score
-    from observations
-    semi join wanted using (curve_id, train_size)
+    select series, slot, train_size, repeat, [score_1, score_2, score_3][slot] as score
+    from stored_runs
+    inner join wanted using (series, train_size)
     anti join stored_diverged_runs using (curve_id, train_size, repeat)
-    where source = $source and (is_primary or $all_curves)
+    where source_key = (select any_value(source_key) from chosen_evidence)
 ),
 
 differences as (
-    select
-        contest_id, pairs.curve_id, rival_curve_id,
-        list_sort(list(sign * (one.score - other.score))) as ordered
+    select pair, list_sort(list(sign * (one.score - other.score))) as ordered
     from pairs
-    inner join runs as one using (curve_id, train_size)
+    inner join runs as one using (series, slot, train_size)
     inner join runs as other
-        on pairs.rival_curve_id = other.curve_id and pairs.train_size = other.train_size and one.repeat = other.repeat
-    group by all
+        on
+            pairs.rival_series = other.series and pairs.rival_slot = other.slot
+            and pairs.train_size = other.train_size and one.repeat = other.repeat
+    group by pair
 )
 
 select
@@ -56,8 +59,8 @@ select
         lcwh_comparison(
             first_side,
             second_side,
-            { 'mean': list_avg(ordered), 'spread': list_stddev_samp(ordered), 'count': len(ordered)::double }
+            { 'mean': list_avg(ordered), 'spread': list_stddev_samp(ordered), 'count': list_count(ordered)::double }
         )
     )
 from pairs
-left join differences using (contest_id, curve_id, rival_curve_id);
+left join differences using (pair);
