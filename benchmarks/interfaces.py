@@ -21,6 +21,7 @@ ON_MEANS = [
     "backtest(sizes, scores)",
     "crossings(sizes, scores, sizes, list_reverse(scores))",
 ]
+RELATIONS = ["curve_outlooks", "learner_comparisons", "forecasts_at(5)", "sizes_for_target(0.9)"]
 ON_REPEATS = [f"{name}(list(train_size), list(score), list(repeat))" for name in ("dip_test", "curve_shape")]
 
 
@@ -32,7 +33,7 @@ def seconds(action, *arguments):
     return time.perf_counter() - start
 
 
-def sweep(database, folder):
+def sweep(database, source, folder):
     commands = {
         "status": [],
         "schema": [],
@@ -45,6 +46,7 @@ def sweep(database, folder):
             folder / "a.png",
         ],
         "report": ["--out", folder / "report.html"],
+        "diagnose": ["--source", source, "--at", "5x", "--target", 0.9],
         "analyze": [],
     }
     for name, arguments in commands.items():
@@ -55,6 +57,9 @@ def sweep(database, folder):
         for call in ON_REPEATS:
             query = f"select {call} from observations where is_primary group by curve_id"
             yield call.partition("(")[0], seconds(warehouse.query, query)
+        for relation in RELATIONS:
+            yield relation, seconds(warehouse.query, f"from {relation} where is_primary")
+        yield "Warehouse.diagnose", seconds(warehouse.diagnose, source)
         yield "Warehouse.query, fitted_parameters", seconds(warehouse.query, "from fitted_parameters")
     yield "pandas.read_sql, fitted_parameters", seconds(pd.read_sql, "from fitted_parameters", f"lcwh:///{database}")
 
@@ -63,7 +68,7 @@ def main(folder):
     small, large = folder / "small.duckdb", folder / "large.duckdb"
     run(lcwh(small, "ingest", write_curves(folder / "small.csv", 1, 137, 25)))
     run(lcwh(large, "ingest"))
-    timings = zip(sweep(small, folder), sweep(large, folder), strict=True)
+    timings = zip(sweep(small, "small", folder), sweep(large, "lcdb", folder), strict=True)
     show(
         "Seconds",
         [{"": name, "one curve of 137 sizes": f"{a:.3f}", "LCDB": f"{b:.3f}"} for (name, a), (_, b) in timings],

@@ -45,6 +45,10 @@ def _any_layout(sizes, last, is_summary, rng):
         return np.arange(last + 1)
     if rng.random() < 0.6:
         return layout(sizes, last, rng.choice(LAYOUTS, p=[0.24, 0.2, 0.24, 0.32]))
+    if rng.random() < 0.4:
+        # People also pick a few round sizes, far apart.
+        wanted = sizes[last] / np.cumprod([1, *rng.choice([2, 2.5, 3, 4, 5], rng.integers(3, 6))])
+        return np.unique(np.abs(np.log(sizes[:, None] / wanted)).argmin(axis=0))
     kept = np.arange(last, rng.integers(max(last - 3, 1)) - 1, -rng.choice([1, 1, 2, 3, 4]))[::-1]
     return kept[(rng.random(len(kept)) < rng.choice([1, 1, 0.6])) | (kept == last)]
 
@@ -83,8 +87,11 @@ def _rivals_of(curves, rng):
     return np.transpose(summary)
 
 
-def pilot(study, rng, means_only=0.1):
-    """One random cut through all the learners of a study, with a random part of the evidence withheld."""
+def pilot(study, rng, means_only, shares):
+    """One random cut through all the learners of a study, with a random part of the evidence withheld.
+
+    `means_only` is how often the repeats are withheld, and `shares` how often each learner takes part.
+    """
     if len(study.sizes) < 6:
         return None
     # Most pilots have over a hundred rows, and most is learned from those that were followed to ten times their size.
@@ -99,7 +106,7 @@ def pilot(study, rng, means_only=0.1):
     if is_of_one_sample:
         valid = _with_small_held_out_set(valid, study, study.sizes[last], rng)
     truths = study.truth_at(study.sizes[last] * 2**prior.HORIZONS)
-    rows = np.isfinite(mean_of(valid)).all(axis=1) & np.isfinite(truths[:, 1])
+    rows = np.isfinite(mean_of(valid)).all(axis=1) & np.isfinite(truths[:, 1]) & (rng.random(len(valid)) < shares)
     if is_of_one_sample:
         rows &= np.array([not ERRATIC.search(name) for name in study.learners]) | (rng.random(len(rows)) < 0.2)
     if len(kept) < 4 or not rows.any():
@@ -114,7 +121,11 @@ def pilot(study, rng, means_only=0.1):
     def sometimes(share):
         return rng.random((n_rows, 1)) < share
 
-    sizes = study.sizes[kept] * np.where(sometimes(0.07), 1e-9, 1)
+    is_bare = sometimes(0.1)
+    is_nameless = is_bare | sometimes(0.25)
+    # Sizes may be fractions. A learner without a name may need many times the data that these need.
+    stretch = np.where(is_nameless & sometimes(0.3), 2 ** rng.uniform(0, 5, (n_rows, 1)), 1)
+    sizes = study.sizes[kept] * np.where(sometimes(0.07), 1e-9, stretch)
     curves = CurveBatch(sizes, sign * means, np.full(n_rows, len(kept)))
     ends = np.sort(sign * np.array([-np.inf if low is None else low, np.inf if high is None else high]))
     # Users often know less of the metric's range than its name would tell.
@@ -122,7 +133,6 @@ def pilot(study, rng, means_only=0.1):
     bounds = Bounds(np.where(is_open > 0, -np.inf, ends[0]), np.where(is_open > 1, np.inf, ends[1]))
     # A share whose lower end is open would pass for R², so those become losses.
     shift = np.where((is_open == 1) & (ends[1] > 0), ends[1], 0)[:, None]
-    is_bare = sometimes(0.1)
     no_spread = is_bare | sometimes(0.8 if is_summary else 0.03)
     rivals = _rivals_of(curves, rng) - shift * [1, 1, 0, 0]
     evidence = Evidence(
@@ -132,9 +142,7 @@ def pilot(study, rng, means_only=0.1):
         # A file of means cannot be told from a single run.
         np.where(no_spread, np.where(is_bare | sometimes(0.5), np.nan, 1), counts),
         np.where(is_bare | sometimes(0.22), np.nan, sign * mean_of(train[rows]) - shift),
-        np.where(is_bare | sometimes(0.25), kinds.UNKNOWN, [[kinds.learner_kind(n)] for n in study.learners[rows]])[
-            :, 0
-        ],
+        np.where(is_nameless, kinds.UNKNOWN, [[kinds.learner_kind(n)] for n in study.learners[rows]])[:, 0],
         np.where(is_bare | sometimes(0.15), kinds.UNKNOWN, kinds.metric_kind(study.metric))[:, 0],
         np.where(is_bare, np.nan, rivals),
         np.where(is_of_one_sample & ~sometimes(0.15)[:, 0], 0.25, np.nan),

@@ -16,30 +16,29 @@ from lcwh.stats import prior
 
 N_NETWORKS, WIDTHS, N_STEPS, BATCH = 4, (160, 128, 128), 14_000, 512
 # Pilots drawn from each study.
-N_PILOTS = {"accuracy": 160, "auc": 30, "f1": 30, "logloss": 36, "lcdb11": 150, "regression": 70}
+N_PILOTS = {"accuracy": 160, "auc": 30, "f1": 30, "logloss": 36, "lcdb11": 280, "regression": 70}
 N_SIMULATED = {examples.power_laws: 300, examples.guesses: 50, examples.declines: 40}
-NO_FOLD, SIBLING_SHARE, BLUR = -1, 0.5, 0.1
+NO_FOLD, SIBLING_SHARE, BLUR = -1, 0.5, 0.4
 TENFOLD = np.searchsorted(prior.HORIZONS, np.log2(10))
+
+
+def _pilots(study, count, means_only, shares, rng):
+    if study.dataset.isdigit() and is_held_out_of_lcdb11(study.dataset):
+        return []
+    variants = (examples.sibling(study, rng) if rng.random() < SIBLING_SHARE else study for _ in range(count))
+    pilots = (examples.pilot(variant, rng, means_only, shares) for variant in variants)
+    return [(pilot, training_fold(study.dataset)) for pilot in pilots if pilot]
 
 
 def training_set(explorer, rng):
     """The examples, and each one's fold, which follows from its dataset."""
-    counted = chain(
-        ((study, N_PILOTS[study.metric], 0.1) for study in studies.lcdb_studies()),
-        ((study, N_PILOTS["lcdb11"], 0.5) for study in studies.lcdb11_studies(explorer, bool)),
-        ((study, N_PILOTS["regression"], 0.1) for study in studies.regression_studies()),
-    )
-    drawn = [
-        (pilot, training_fold(study.dataset))
-        for study, n_pilots, means_only in counted
-        if not (study.dataset.isdigit() and is_held_out_of_lcdb11(study.dataset))
-        for _ in range(n_pilots)
-        if (
-            pilot := examples.pilot(
-                examples.sibling(study, rng) if rng.random() < SIBLING_SHARE else study, rng, means_only
-            )
-        )
-    ]
+    drawn = []
+    for study in chain(studies.lcdb_studies(), studies.regression_studies()):
+        drawn += _pilots(study, N_PILOTS.get(study.metric, N_PILOTS["regression"]), 0.1, 1, rng)
+    for study in studies.lcdb11_studies(explorer, bool):
+        # LCDB 1.0 has the other learners too, and with their real repeats.
+        shares = np.where(np.isin(study.learners, studies.NEW_LEARNERS), 1, 0.4)
+        drawn += _pilots(study, N_PILOTS["lcdb11"], 0.5, shares, rng)
     drawn += [(simulate(rng), NO_FOLD) for simulate, count in N_SIMULATED.items() for _ in range(count)]
     pilots, folds = zip(*drawn, strict=True)
     joined = examples.Examples(*map(np.concatenate, zip(*pilots, strict=True)))

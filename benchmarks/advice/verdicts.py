@@ -23,8 +23,8 @@ ANSWERS = """
     inner join (select curve_id, score, low, high, gain_low, gain_high from forecasts where size_factor = 10) as tenfold
         using (curve_id)
     where tenfold.score is not null"""
-# The damped trend adds this many times the slope per doubling, which it takes over the last two.
-DAMPED_SLOPES, _DOUBLINGS_BACK = 0.8, 2
+# The damped trend adds the slope per doubling over the last two, once. That did best on the datasets trained on.
+DAMPED_SLOPES, _DOUBLINGS_BACK = 1, 2
 
 
 def quiet():
@@ -46,7 +46,10 @@ def simple_rules(answers):
         last[rows], slope[rows] = batch.scores[:, -1], (batch.scores[:, -1] - earlier) / _DOUBLINGS_BACK
         fit = fitting.fit(FAMILIES["pow3"], batch)
         with np.errstate(all="ignore"):
-            pow3[rows] = FAMILIES["pow3"].formula(10 * batch.sizes[:, -1], *(fit[name] for name in "abc"))
+            fitted = FAMILIES["pow3"].formula(10 * batch.sizes[:, -1], *(fit[name] for name in "abc"))
+        # No one would believe a fit that moves further than the whole curve has.
+        span = np.ptp(batch.scores, axis=1)
+        pow3[rows] = fitted.clip(last[rows] - span, last[rows] + span)
     rules = {
         "last value": last,
         "damped trend": last + DAMPED_SLOPES * slope,

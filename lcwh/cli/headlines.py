@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from lcwh import sql
+from lcwh.diagnosis.summaries import detections
 from lcwh.feedback import printable
 from lcwh.text import text_table
 from lcwh.warehouse.store import Store
@@ -34,9 +36,7 @@ def _prevalence(store: Store, source: str) -> str | None:
     )
     if not rows:
         return None
-    flagged, judged, dips, tested = (
-        sum(row[name] for row in rows) for name in ("n_non_monotone", "n_curves", "n_dips", "n_tested")
-    )
+    (totals,) = store.records(sql.read("queries", "prevalence_totals"), source=source)
     table = [
         {
             "learner": row["learner"],
@@ -46,14 +46,12 @@ def _prevalence(store: Store, source: str) -> str | None:
         }
         | (
             {"tested": row["n_tested"], "dips": row["n_dips"], "tested share (95%)": _share(row, "tested_prevalence")}
-            if tested
+            if totals["n_tested"]
             else {}
         )
         for row in rows
     ]
-    findings = [f"the drop heuristic flags {flagged:,} of {judged:,} curves"] if judged else []
-    findings += [f"the dip test finds a dip in {dips:,} of {tested:,}"] if tested else []
-    title = f"{source} ({rows[0]['metric']}, {rows[0]['split']}): {'; '.join(findings)}"
+    title = f"{source} ({rows[0]['metric']}, {rows[0]['split']}): {'; '.join(detections(totals))}"
     return _titled(title, table, "learner_prevalence")
 
 

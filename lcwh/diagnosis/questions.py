@@ -9,7 +9,7 @@ from typing import Self
 from lcwh.errors import LcwhError
 from lcwh.spelling import argument
 
-_HORIZON = re.compile(r"(?i)(?P<number>[\d.]+(e\+?\d+)?)\s*(?P<unit>[x×kmbt]?)")
+_HORIZON = re.compile(r"(?i)(?P<number>\d*\.?\d+(e\+?\d+)?)\s*(?P<unit>[x×kmbt]?)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,_]\d{3})+")
 _UNITS = {"": 1, "k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 
@@ -45,8 +45,7 @@ def _parts(text: str) -> list[str]:
 
 def _horizon(text: str) -> Horizon:
     found = _HORIZON.fullmatch(text.strip())
-    number = float(found["number"]) if found and re.fullmatch(r"\d*\.?\d+(\D.*)?", found["number"]) else math.nan
-    if not found or not 0 < number < math.inf:
+    if not found or not 0 < (number := float(found["number"])) < math.inf:
         raise LcwhError(f'{argument("at")} takes a size such as 50000 or a multiple such as 5x, and not "{text}".')
     unit = found["unit"].lower()
     return Horizon(size=number * _UNITS[unit]) if unit in _UNITS else Horizon(factor=number)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from lcwh import sql
+from lcwh.diagnosis import summaries
 from lcwh.feedback import counted
 from lcwh.ingest.imbalance import METRICS
 from lcwh.quoting import literal
-from lcwh.report import charts, findings
+from lcwh.report import charts
 from lcwh.report.table import Table, fetch
 from lcwh.warehouse.store import Store
 
@@ -44,8 +46,8 @@ class _Reader:
         return f"{self.own} and is_primary"
 
     def summary(self, view: str, where: str, order: str) -> Table:
-        sql = f"select * from {view}\nwhere {where}\norder by {order}"
-        return fetch(self.store, view, sql, min(self.most_rows // 4, _MOST_SUMMARY_ROWS))
+        query = f"select * from {view}\nwhere {where}\norder by {order}"
+        return fetch(self.store, view, query, min(self.most_rows // 4, _MOST_SUMMARY_ROWS))
 
 
 def chapter(store: Store, source: str, most_rows: int) -> Chapter:
@@ -65,7 +67,7 @@ def chapter(store: Store, source: str, most_rows: int) -> Chapter:
         f"""select count(gain_2x) as n_curves, median(gain_2x) as median_gain, count_if(gain_2x_low > 0) as n_sure
         from expected_gains where {reader.primary}"""
     )
-    said = [sentence for section in sections for sentence in section.findings] + findings.gains(gains)
+    said = [sentence for section in sections for sentence in section.findings] + summaries.gains(gains)
     nothing = ["There is nothing to summarise: the curves are too short, or have not been analysed."]
     return Chapter(source, scope, said or nothing, sections)
 
@@ -78,22 +80,20 @@ def _prevalence(reader: _Reader) -> list[Section]:
     )
     if not table.rows:
         return []
-    (totals,) = reader.store.records(
-        f"select unnest(prevalence_of(curve)) from curve_verdicts as curve where {reader.primary}"
-    )
+    (totals,) = reader.store.records(sql.read("queries", "prevalence_totals"), source=reader.source)
     caption = (
         "How often each learner gets worse with more data, with 95% intervals. The heuristic looks only at the mean "
         "curve; the dip test asks whether the noise among the repeats can explain the fall."
     )
     if len(table.rows) > charts.MOST_LEARNERS:
         caption += f" The charts show only the first {charts.MOST_LEARNERS} learners."
-    said = findings.prevalence(totals, table.rows)
+    said = summaries.prevalence(totals, table.rows)
     section = Section("Prevalence per learner", caption, [charts.prevalence(table.rows)], [table], said)
     return [section, _map(reader, [row["learner"] for row in table.rows[: charts.MOST_LEARNERS]])]
 
 
 def _map(reader: _Reader, learners: list[str]) -> Section:
-    sql = f"""select
+    query = f"""select
     source, dataset, dataset_name, learner, count(*) as n_curves,
     count_true(is_non_monotone) as n_flagged, count(has_dip) as n_tested, count_true(has_dip) as n_dips
 from curve_verdicts
@@ -103,7 +103,7 @@ group by source, dataset, dataset_name, learner
 order by
     sum(n_dips) over (partition by dataset) desc, sum(n_flagged) over (partition by dataset) desc,
     dataset, learner"""
-    table = fetch(reader.store, "dataset_learner_map", sql, reader.most_rows)
+    table = fetch(reader.store, "dataset_learner_map", query, reader.most_rows)
     datasets = list(dict.fromkeys(row["dataset"] for row in table.rows))
     # The row limit may have cut the last dataset short.
     drawn = set(datasets[: min(_MOST_DATASETS, len(datasets) - table.is_cut)])
@@ -120,17 +120,17 @@ def _imbalance(reader: _Reader) -> list[Section]:
         return []
     dataset, learner = summary.rows[0]["dataset"], summary.rows[0]["learner"]
     first = [row for row in summary.rows if (row["dataset"], row["learner"]) == (dataset, learner)]
-    sql = f"""select * from imbalance_curves
+    query = f"""select * from imbalance_curves
 where {reader.own} and dataset = {literal(dataset)} and learner = {literal(learner)}
 order by minority_ratio, train_size"""
-    points = fetch(reader.store, "imbalance_curves", sql, reader.most_rows // 4)
+    points = fetch(reader.store, "imbalance_curves", query, reader.most_rows // 4)
     subject = f"{learner} on {dataset}"
     caption = f"Scores of {subject}, with one line for each share of the minority class in the training set."
     if len(summary.rows) > min(len(first), charts.MOST_RATIOS) or points.is_cut:
         caption += " Not every curve is drawn; the summary table lists the others."
     measured = [metric for metric in METRICS if any(row[metric] is not None for row in points.rows)]
     figures = [charts.by_ratio(points.rows, metric) for metric in measured]
-    return [Section("Class imbalance", caption, figures, [summary, points], findings.imbalance(first, subject))]
+    return [Section("Class imbalance", caption, figures, [summary, points], summaries.imbalance(first, subject))]
 
 
 def _families(reader: _Reader) -> list[Section]:
@@ -138,4 +138,4 @@ def _families(reader: _Reader) -> list[Section]:
     if not table.rows:
         return []
     caption = "Each parametric family's mean place, by its fit to the whole curve and by predicting a held-out size."
-    return [Section("Family ranking", caption, [charts.families(table.rows)], [table], findings.families(table.rows))]
+    return [Section("Family ranking", caption, [charts.families(table.rows)], [table], summaries.families(table.rows))]

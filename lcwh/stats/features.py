@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lcwh.stats import kinds
-from lcwh.stats.batch import FloatArray, IntArray, interpolate
+from lcwh.stats.batch import CurveBatch, FloatArray, IntArray, interpolate
 from lcwh.stats.evidence import Evidence
 from lcwh.stats.scales import Scale
 
@@ -14,6 +14,8 @@ LARGEST_KNOWN_SIZE = 2e6
 _GRID = np.arange(65) / 8
 _LOOKBACKS = np.array([0.125, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5])
 _WINDOWS = np.abs(_GRID[:, None] - _LOOKBACKS) <= np.clip(_LOOKBACKS / 4, 0.125, 0.5)
+# As a multiple of the steeper of the next two steps.
+_STEEPEST_START = 2
 _LOG_SIZES = np.arange(5, 14)
 _TRAIN_LOOKBACKS = np.array([0, 0.5, 1, 2, 3, 4.5])
 
@@ -26,11 +28,11 @@ class Described(NamedTuple):
 
 def describe(evidence: Evidence, scale: Scale) -> Described:
     curves = evidence.curves
-    values = scale.apply(curves.scores)
-    doublings, changes = np.log2(curves.sizes / curves.sizes[:, -1:]), values - values[:, -1:]
+    doublings = np.log2(curves.sizes / curves.sizes[:, -1:])
+    values = _with_first_point_tamed(doublings, scale.apply(curves.scores))
+    changes = values - values[:, -1:]
     past = interpolate(-_GRID, doublings, changes) @ (_WINDOWS / _WINDOWS.sum(axis=0))
-    bends, recent = np.abs(np.diff(changes, 2, axis=1)), np.exp(doublings[:, 2:] / 1.5) * curves.present[:, 2:]
-    roughness = (bends * recent).sum(axis=1, keepdims=True) / recent.sum(axis=1, keepdims=True)
+    roughness = _roughness(curves, doublings, changes)
     spread = evidence.last_spreads[:, None] / scale.step
     count = np.nan_to_num(evidence.counts[:, -1:], nan=0)
     error = spread / np.sqrt(np.maximum(count, 1))
@@ -42,6 +44,7 @@ def describe(evidence: Evidence, scale: Scale) -> Described:
         np.arcsinh(np.c_[changes.min(axis=1), changes.max(axis=1)] / unit),
         np.log(unit) / 2 + 1,
         np.log(roughness / unit + 0.02) / 2,
+        np.arcsinh(2 * _last_slopes(curves, doublings, changes) / unit),
         *_layout(evidence, doublings),
         *_level(scale, values),
         _optional(np.log(spread / unit + 0.01) / 2, np.log(error / unit + 0.01) / 2, np.log(spread + 1e-4) / 2 + 1),
@@ -55,6 +58,30 @@ def describe(evidence: Evidence, scale: Scale) -> Described:
         _one_hot(evidence.metric_kinds, kinds.N_METRIC_KINDS),
     ]
     return Described(np.hstack(features).clip(-6, 6), unit)
+
+
+def _with_first_point_tamed(doublings: FloatArray, values: FloatArray) -> FloatArray:
+    """Training can fail at the smallest size, which says nothing of the largest. So the first step is held in bounds."""
+    gaps = np.diff(doublings[:, :4], axis=1)
+    later_slope = (np.abs(np.diff(values[:, 1:4], axis=1)) / gaps[:, 1:]).max(axis=1)
+    first = np.minimum(values[:, 0], values[:, 1] + _STEEPEST_START * later_slope * gaps[:, 0])
+    return np.c_[first, values[:, 1:]]
+
+
+def _roughness(curves: CurveBatch, doublings: FloatArray, changes: FloatArray) -> FloatArray:
+    """How far points lie off the line through their neighbours. Those whose earlier neighbour is recent count most."""
+    gaps, is_inner = np.diff(doublings, axis=1), curves.present[:, 2:]
+    along = gaps[:, :-1] / np.where(is_inner, gaps[:, :-1] + gaps[:, 1:], 1)
+    bends = 2 * np.abs(changes[:, 1:-1] - (1 - along) * changes[:, :-2] - along * changes[:, 2:])
+    weights = np.exp(np.maximum(doublings[:, :-2], -100)) * is_inner
+    return (bends * weights).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
+
+
+def _last_slopes(curves: CurveBatch, doublings: FloatArray, changes: FloatArray) -> FloatArray:
+    """Of the last three steps, per doubling, however far apart their sizes are."""
+    points = curves.n_points[:, None] - np.arange(4, 0, -1)
+    rises, runs = (np.diff(np.take_along_axis(rows, points, axis=1), axis=1) for rows in (changes, doublings))
+    return rises / np.maximum(runs, 0.25)
 
 
 def _layout(evidence: Evidence, doublings: FloatArray) -> list[FloatArray]:

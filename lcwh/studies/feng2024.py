@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
+from lcwh import sql
 from lcwh.errors import LcwhError
 from lcwh.spelling import command
 from lcwh.studies.comparison import Comparison, Reproduction
@@ -22,19 +23,7 @@ _TRENDS = {
 
 
 def summary(store: Store, source: str) -> list[dict[str, Any]]:
-    """A row per ratio, from the most imbalanced on, with the rates averaged over the sizes."""
-    return store.records(
-        """
-        with rates as (
-            select
-                source, dataset, learner, minority_ratio, list(train_size order by train_size) as sizes,
-                favg(columns('accuracy$|rate$'))
-            from imbalance_curves group by all
-        )
-        select * from imbalance_summary inner join rates using (source, dataset, learner, minority_ratio)
-        where source = $source and learner = 'NearestMean' and dataset = 'gaussians' order by minority_ratio""",
-        source=source,
-    )
+    return store.records(sql.read("queries", "poster_summary"), source=source)
 
 
 def _is_the_posters(rows: list[dict[str, Any]]) -> bool:

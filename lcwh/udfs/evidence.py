@@ -10,7 +10,7 @@ import pyarrow as pa
 from lcwh.arrow import to_floats
 from lcwh.errors import LcwhError
 from lcwh.stats import kinds
-from lcwh.stats.batch import BoolArray, FloatArray, IntArray, RaggedCurves
+from lcwh.stats.batch import ROUND_OFF, BoolArray, FloatArray, IntArray, RaggedCurves
 from lcwh.stats.evidence import Evidence
 from lcwh.stats.forecast import MIN_POINTS
 from lcwh.stats.scales import Bounds
@@ -41,6 +41,7 @@ class Given:
         fields = dict(zip(column.type.names, column.flatten(), strict=True))
         summaries = {name: fields[name] for name in ("std_scores", "repeat_counts")}
         curves, (spreads, counts) = read_summaries(fields["sizes"], fields["scores"], summaries)
+        spreads = np.where(spreads <= ROUND_OFF * np.abs(curves.points.scores), 0, spreads)
         is_positive = curves.points.sizes > 0
         points = curves.points.keep(is_positive)
         is_cut_short = curves.points.any_point(~is_positive) & (points.n_points < MIN_POINTS)

@@ -11,6 +11,11 @@ create or replace temp macro curve_evidence() as table
         where n_points > 0
     ),
 
+    train as (
+        select * from stored_curves
+        where split = 'train'
+    ),
+
     with_rivals as (
         select
             *,
@@ -32,7 +37,8 @@ create or replace temp macro curve_evidence() as table
             curve.std_scores, curve.repeat_counts, train.sizes, train.scores, curve.learner, curve.metric,
             curve.rivals, curve.held_out_ratio,
             -- measure draws its splits at random.
-            source not in (select source from sources where kind = 'measured')
+            kind != 'measured'
         ) as evidence
     from with_rivals as curve
-    left join (from stored_curves where split = 'train') as train using (source, dataset, learner, metric, labels);
+    inner join sources using (source)
+    left join train using (source, dataset, learner, metric, labels);

@@ -10,7 +10,8 @@ alter table stored_curves add column held_out_ratio double;
 
 -- measure held out a fifth of the rows, except in a study of class ratios.
 update stored_curves set held_out_ratio = 0.25
-where split = 'valid' and source in (select source from sources where kind = 'measured');
+from sources
+where stored_curves.source = sources.source and kind = 'measured' and split = 'valid';
 
 -- That threshold was the default, which is now to have none.
 update analyses set settings = '{"plateau_threshold": null}'

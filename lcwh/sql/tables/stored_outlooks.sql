@@ -11,7 +11,7 @@ create table stored_outlooks (
     last_score double, -- The mean at the largest size, without a run that diverged.
     backing varchar, -- What the backtest says: supported, only the range held, one short step, failed or unchecked.
     next_step varchar, -- What would sharpen the answer most: more sizes, repeats, more repeats or a larger size.
-    no_gain_since_size double, -- The first size within negligible_gain of the last score, if a quarter of its size or less.
+    no_gain_since_size double, -- The first size about as good as the largest, if it is a quarter of that or less.
     worst_step double, -- The deepest fall from one size to the next; NULL if there is none.
     worst_step_start_size double, -- Where that fall starts.
     worst_step_end_size double, -- Where that fall ends.

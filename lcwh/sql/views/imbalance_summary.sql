@@ -41,7 +41,7 @@ select
     a_se, b_se, c_se, sse_se,
     curve_id
 from curve_identities as curve
-left join (select curve_id, area_under_curve, saturation_size from stored_plateaus) using (curve_id)
+left join (select curve_id, area_under_curve, saturation_size from stored_plateaus) as areas using (curve_id)
 left join stored_study_plateaus using (curve_id)
 left join logistic using (curve_id)
 left join plateau_spread using (curve_id)

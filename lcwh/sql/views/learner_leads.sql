@@ -26,9 +26,13 @@ changes as (
     select
         *,
         lag(curve_id) over along as overtaken_curve_id,
-        curve_id is distinct from overtaken_curve_id as is_new
+        coalesce(curve_id, '') != coalesce(overtaken_curve_id, '') as is_new
     from ranked
     window along as (partition by source, contest_id order by train_size)
+),
+
+counted as (
+    select *, count_true(is_new) over (partition by source, contest_id order by train_size) as spell from changes
 ),
 
 spells as (
@@ -41,9 +45,7 @@ spells as (
         arg_max(front[2].contender, train_size) as rival,
         first(overtaken_curve_id order by train_size) as overtaken_curve_id,
         bool_and(has_all) as is_complete
-    from (
-        select *, count_true(is_new) over (partition by source, contest_id order by train_size) as spell from changes
-    )
+    from counted
     group by source, contest_id, spell, curve_id
 )
 

@@ -1,5 +1,5 @@
 create or replace temp table chosen_evidence as
-from curve_evidence()
+select * from curve_evidence()
 where source = $source and (is_primary or $all_curves)
 order by n_points, series, slot;
 

@@ -1,7 +1,10 @@
 -- Held-out curves compete if they differ only in their learner, or only in one label.
 create or replace temp table contenders as
 with entries as (
-    select *, unnest(['learner'] || json_keys(labels)) as differs_in
+    select
+        *,
+        unnest(['learner'] || json_keys(labels)) as differs_in,
+        unnest([null] || json_extract_string(labels, '$.*')) as value
     from chosen_evidence
     where split != 'train'
 ),
@@ -9,7 +12,7 @@ with entries as (
 keyed as (
     select
         *,
-        if(differs_in = 'learner', learner, differs_in || '=' || coalesce((labels::map(varchar, varchar))[differs_in], '')) as contender,
+        if(differs_in = 'learner', learner, concat(differs_in, '=', value)) as contender,
         'k' || left(md5(to_json([
             source, dataset, metric, split, differs_in, if(differs_in = 'learner', '', learner),
             json_merge_patch(labels, json_object(differs_in, null))::varchar
@@ -26,7 +29,8 @@ entered as (
 
 -- All are forecast at the same sizes, so one that ends early is forecast further.
 aligned as (
-    select * from entered inner join (select curve_id, ahead from foreseen) using (curve_id)
+    select entered.*, ahead from entered
+    inner join foreseen using (curve_id)
     where last_size = largest_size
     union all by name
     select *, lcwh_forecasts(evidence, [2 * largest_size, 10 * largest_size]) as ahead from entered

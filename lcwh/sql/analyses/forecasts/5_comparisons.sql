@@ -13,9 +13,9 @@ met as (
     select
         one.contest_id, one, other,
         list_max(list_intersect(one.sizes, other.sizes)) as train_size
-    from (from sides where meets_all) as one
+    from sides as one
     inner join sides as other using (contest_id)
-    where one.curve_id < other.curve_id or not other.meets_all
+    where one.meets_all and (one.curve_id < other.curve_id or not other.meets_all)
 )
 
 select

@@ -1,23 +1,24 @@
-"""What the tables show, in sentences."""
+"""The words for many curves at once, from rows of the summary views."""
+
+from typing import Any
 
 from lcwh.feedback import counted
-from lcwh.report.table import Row
+
+Row = dict[str, Any]
+
+
+def detections(totals: Row) -> list[str]:
+    """A clause for each detector that judged any curve."""
+    flags = f"the drop heuristic flags {totals['n_non_monotone']:,} of {counted(totals['n_curves'], 'curve')}"
+    finds = f"the dip test finds a dip in {totals['n_dips']:,} of {totals['n_tested']:,}"
+    return [clause for clause, n_judged in ((flags, totals["n_curves"]), (finds, totals["n_tested"])) if n_judged]
 
 
 def prevalence(totals: Row, learners: list[Row]) -> list[str]:
-    said = []
-    if totals["n_curves"]:
-        said.append(
-            f"The drop heuristic flags {totals['n_non_monotone']:,} of {counted(totals['n_curves'], 'curve')} "
-            f"({totals['prevalence']:.1%}) as getting worse somewhere with more data."
-        )
-    if totals["n_tested"]:
-        said.append(
-            f"The dip test, which allows for noise, finds a dip in {totals['n_dips']:,} of "
-            f"{counted(totals['n_tested'], 'curve')} ({totals['tested_prevalence']:.1%})."
-        )
-    else:
-        said.append("No curve was tested for dips, so a drop may be noise. The test needs repeats.")
+    caveat = "The test allows for noise, and the heuristic does not."
+    if not totals["n_tested"]:
+        caveat = "No curve was tested for dips, so a drop may be noise. The test needs repeats."
+    said = [f"{'; '.join(detections(totals)).capitalize()}.", caveat]
     share, count, total, what = (
         ("tested_prevalence", "n_dips", "n_tested", "a tested dip")
         if totals["n_tested"]
