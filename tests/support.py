@@ -1,8 +1,11 @@
 """Helpers that tests import."""
 
 import json
+import sqlite3
 import subprocess
 import sys
+import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -67,3 +70,16 @@ def long_table(curves, sizes=None):
             for repeat, score in enumerate(np.atleast_1d(scores))
         ]
     )
+
+
+def wait_for_fits(cli, count):
+    deadline = time.monotonic() + 90
+    while time.monotonic() < deadline:
+        with (
+            suppress(sqlite3.Error),
+            closing(sqlite3.connect(f"file:{cli.database}.fits?mode=ro", uri=True)) as journal,
+        ):
+            if journal.execute("select count(*) from fits").fetchone()[0] >= count:
+                return
+        time.sleep(0.01)
+    pytest.fail("no fits arrived")

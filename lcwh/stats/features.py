@@ -61,7 +61,7 @@ def describe(evidence: Evidence, scale: Scale) -> Described:
 
 
 def _with_first_point_tamed(doublings: FloatArray, values: FloatArray) -> FloatArray:
-    """Training can fail at the smallest size, which says nothing of the largest. So the first step is held in bounds."""
+    """Training can fail at the smallest size, which says nothing of the largest, so the first step is limited."""
     gaps = np.diff(doublings[:, :4], axis=1)
     later_slope = (np.abs(np.diff(values[:, 1:4], axis=1)) / gaps[:, 1:]).max(axis=1)
     first = np.minimum(values[:, 0], values[:, 1] + _STEEPEST_START * later_slope * gaps[:, 0])

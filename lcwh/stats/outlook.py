@@ -10,7 +10,7 @@ from lcwh.stats.scales import Scale
 from lcwh.stats.verdicts import Backing, NextStep, Trend
 
 # The chances from which a verdict is given. `benchmarks/advice` measures how often each is then right.
-IMPROVING_FROM, PLATEAUED_UP_TO, WORSE_FROM = 0.78, 0.23, 0.7
+IMPROVING_FROM, PLATEAUED_UP_TO, WORSE_FROM = 0.72, 0.2, 0.7
 # How far a failed backtest moves the chances towards ignorance, where the forecaster has no training to go on.
 _DOUBT, _IGNORANT_OF_GAIN, _IGNORANT_OF_LOSS = 0.6, 0.5, 0.25
 _LEAST_COVERAGE = 2 / 3

@@ -1,10 +1,8 @@
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack
 
 import numpy as np
 import pandas as pd
@@ -19,7 +17,7 @@ from sklearn.svm import SVC
 from lcwh import LcwhError
 from lcwh.measure.splits import Splitter
 from lcwh.stats.slopes import slope_verdicts
-from tests.support import Cli
+from tests.support import Cli, wait_for_fits
 
 FOREST = ["measure", "iris", "--learner", "RandomForestClassifier", "--sizes", "12,30,60,120", "--repeats", "8"]
 SCORES = "select split, train_size, repeat, score from observations order by all"
@@ -30,19 +28,6 @@ def serial_scores(tmp_path_factory):
     cli = Cli(tmp_path_factory.mktemp("serial") / "lcwh.duckdb")
     assert "the score goes from" in cli(*FOREST, "--jobs", 1).stdout
     return cli.rows(SCORES)
-
-
-def wait_for_fits(cli, count):
-    deadline = time.monotonic() + 90
-    while time.monotonic() < deadline:
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect(f"file:{cli.database}.fits?mode=ro", uri=True)) as journal,
-        ):
-            if journal.execute("select count(*) from fits").fetchone()[0] >= count:
-                return
-        time.sleep(0.01)
-    pytest.fail("no fits arrived")
 
 
 def test_subsets_are_nested_stratified_and_apart_from_the_held_out_rows():

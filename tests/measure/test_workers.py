@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
-from tests.ingest.test_measuring import wait_for_fits
+
+from tests.support import wait_for_fits
 
 LONG_RUN = ["measure", "iris", "--learner", "NearestMean", "--repeats", 20_000, "--jobs", 2]
 
