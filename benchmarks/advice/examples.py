@@ -151,15 +151,18 @@ def pilot(study, rng, means_only, shares):
     return examples_of(evidence, sign * truths[rows] - shift)
 
 
-def _simulated(sizes, scores, truth, bounds, rng):
-    """Curves of means alone, each cut at random."""
+def _simulated(sizes, scores, truth, bounds, rng, rivals=None):
+    """Curves of means, each cut at random. Some come with the spread of their repeats."""
     seen = rng.integers(4, sizes.shape[1], len(sizes))
     evidence = Evidence.of_means(CurveBatch.of(sizes, scores), bounds).first_points(seen)
+    count, noise = rng.choice([np.nan, 1, 1, 3, 5, 10]), (scores - truth).std(axis=1, keepdims=True)
     # Otherwise a missing name would be the sign of a simulated curve.
     names = [kinds.UNKNOWN, kinds.metric_kind("logloss")], [kinds.UNKNOWN, kinds.metric_kind("accuracy")]
     evidence = replace(
         evidence,
-        counts=evidence.counts if rng.random() < 0.5 else np.ones_like(evidence.counts),
+        counts=np.full_like(evidence.counts, count),
+        spreads=np.broadcast_to(noise * np.sqrt(count) if count > 1 else np.nan, evidence.counts.shape),
+        rivals=evidence.rivals if rivals is None else rivals,
         metric_kinds=np.where(np.isfinite(bounds.worst), *(rng.choice(pair, len(sizes)) for pair in names[::-1])),
     )
     ahead = np.log2(sizes / evidence.curves.sizes[:, -1:])
@@ -191,7 +194,11 @@ def guesses(rng, count=200):
     sizes = np.tile(16 * 2 ** (np.arange(rng.integers(8, 40)) / rng.choice([1, 2, 4, 8])), (count, 1))
     noise = rng.normal(size=sizes.shape) * np.exp(rng.uniform(-7, -3.7, (count, 1))) * (rng.random((count, 1)) < 0.8)
     level = np.broadcast_to(rng.uniform(0.05, 0.9, (count, 1)), sizes.shape)
-    return _simulated(sizes, level + noise, level, Bounds(np.zeros(count), np.ones(count)), rng)
+    # Their rivals learn all the same.
+    best, gain = rng.uniform(level[:, 0] - 0.05, 1), rng.uniform(0, 0.06, count)
+    rivals = np.c_[best, best * rng.uniform(0.85, 1, count), gain, gain * rng.uniform(0.3, 1, count)]
+    bounds = Bounds(np.zeros(count), np.ones(count))
+    return _simulated(sizes, level + noise, level, bounds, rng, rivals if rng.random() < 0.5 else None)
 
 
 def declines(rng, count=200):

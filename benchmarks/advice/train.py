@@ -17,7 +17,7 @@ from lcwh.stats import prior
 N_NETWORKS, WIDTHS, N_STEPS, BATCH = 4, (160, 128, 128), 14_000, 512
 # Pilots drawn from each study.
 N_PILOTS = {"accuracy": 160, "auc": 30, "f1": 30, "logloss": 36, "lcdb11": 280, "regression": 70}
-N_SIMULATED = {examples.power_laws: 300, examples.guesses: 50, examples.declines: 40}
+N_SIMULATED = {examples.power_laws: 300, examples.guesses: 70, examples.declines: 40}
 NO_FOLD, SIBLING_SHARE, BLUR = -1, 0.5, 0.4
 TENFOLD = np.searchsorted(prior.HORIZONS, np.log2(10))
 

@@ -109,6 +109,8 @@ class Outlook:
     backing: Backing | None
     next_step: NextStep | None
     no_gain_since_size: float
+    best_size: float
+    best_score: float
     worst_step: float
     worst_step_start_size: float
     worst_step_end_size: float
@@ -147,6 +149,7 @@ class DivergedRun:
     repeat_name: str | None
     score: float
     others_mean: float
+    others_std: float
 
 
 @dataclass(frozen=True)

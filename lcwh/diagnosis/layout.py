@@ -58,7 +58,8 @@ def _in_brief(found: Findings) -> list[str]:
         return sentences.about_curve(found)[:2]
     parts = {
         sentences.answer: True,
-        sentences.target: found.target and found.target.reach in (None, Reach.OUT_OF_RANGE, Reach.OTHER_SIGN),
+        sentences.target: found.target
+        and found.target.reach in (None, Reach.OUT_OF_RANGE, Reach.OTHER_SIGN, Reach.OTHER_SCALE),
         sentences.diverged: found.diverged_runs,
         sentences.dip: found.dip_test.verdict is Dip.FOUND,
         sentences.power_law: not found.curve.held_out_ratio,

@@ -34,7 +34,7 @@ def _now(contest: Comparison) -> str | None:
 
 def _ahead(contest: Comparison) -> str | None:
     if not (isfinite(contest.chance_at_2x) and isfinite(contest.chance_at_10x)):
-        return None
+        return "Who will lead with more data cannot be said, since not all of them have a forecast."
     twice, tenfold = (f"{factor}× ({size(factor * contest.largest_size)})" for factor in (2, 10))
     return (
         f"The likeliest to lead at {twice} is {contest.best_at_2x}, and at {tenfold} {contest.best_at_10x}. Against"
@@ -56,7 +56,7 @@ def _spell(spell: Spell) -> str:
     first, last = size(spell.from_size), size(spell.to_size)
     where = f"at size {first}" if first == last else f"from size {first} to {last}"
     return (
-        f"the best tie {where}"
+        f"The best tie {where}"
         if spell.learner is None
         else f"{spell.learner} leads {where}{_CHANGES[spell.exceeds_noise]}"
     )

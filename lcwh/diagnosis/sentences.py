@@ -11,6 +11,7 @@ from lcwh.stats.forecast import MIN_POINTS
 from lcwh.stats.targets import LARGEST_FACTOR
 from lcwh.stats.verdicts import Axis, Backing, Dip, NextStep, Reach, Trend
 
+_REAL_CHANCE = 0.1
 _BACKING = {
     Backing.FAILED: "Treat the forecast with caution.",
     Backing.WEAK: "That is one short step, so it is only a weak check.",
@@ -36,8 +37,8 @@ def _place(curve: Curve, value: float) -> str:
     return f"size {size(value)}" if curve.axis is Axis.EXAMPLES else f"{size(value)} {curve.axis}"
 
 
-def _change(gain: float) -> str:
-    return f"{amount(gain)} {'better' if gain > 0 else 'worse'}" if gain else "no change"
+def _change(gain: float, negligible: float) -> str:
+    return f"{amount(gain)} {'better' if gain > 0 else 'worse'}" if abs(gain) > negligible / 100 else "no change"
 
 
 def answer(found: Findings) -> str:
@@ -72,12 +73,13 @@ def _why_unknown(found: Findings) -> str:
     return found.outlook.status if found.outlook else f"it is {NOT_ANALYSED}, which {command('analyze')} mends"
 
 
-def _forecast(one: Forecast) -> str:
+def _forecast(one: Forecast, negligible: float) -> str:
     where = f"{figures.factor(one.size_factor)} ({size(one.train_size)})"
     if not isfinite(one.score):
         return f"At {where} there is no forecast: {one.status}."
     return (
-        f"At {where}, expect {score(one.score)}, {_change(one.gain)} (90% range {score(one.low)} to {score(one.high)})."
+        f"At {where}, expect {score(one.score)}, {_change(one.gain, negligible)} (90% range {score(one.low)} to"
+        f" {score(one.high)})."
     )
 
 
@@ -85,10 +87,10 @@ def ranges(found: Findings) -> list[str]:
     if found.outlook is None or found.trend is Trend.UNKNOWN or not (tenfold := found.at_factor(10)):
         return []
     gains = (
-        f"The gain at 10× lies between {figures.number(tenfold.gain_low, 2)} and"
+        f"The true gain at 10× lies between {figures.number(tenfold.gain_low, 2)} and"
         f" {figures.number(tenfold.gain_high, 2)}."
     )
-    return [*map(_forecast, found.forecasts), f"{gains} {scope(found)}"]
+    return [*(_forecast(one, found.outlook.negligible_gain) for one in found.forecasts), f"{gains} {scope(found)}"]
 
 
 def scope(found: Findings) -> str:
@@ -98,12 +100,23 @@ def scope(found: Findings) -> str:
 
 
 def target(found: Findings) -> str | None:
-    return _target(found.curve, found.target) if found.target else None
+    if (goal := found.target) is None:
+        return None
+    is_ahead = goal.reach in (Reach.AHEAD, Reach.OUT_OF_REACH)
+    if is_ahead and found.trend is Trend.PLATEAUED and min(goal.chance_at_2x, goal.chance_at_10x) > _REAL_CHANCE:
+        return (
+            f"The target of {goal.score:.10g} lies within the uncertainty of a level curve, so luck decides more than"
+            f" {_resource(found.curve)}. {_odds(goal)}"
+        )
+    return _target(found.curve, goal)
+
+
+def _odds(goal: Target) -> str:
+    return f"The chance of reaching it is {chance(goal.chance_at_2x)} at 2× and {chance(goal.chance_at_10x)} at 10×."
 
 
 def _target(curve: Curve, goal: Target) -> str:
     name, largest = f"The target of {goal.score:.10g}", curve.sizes[-1]
-    odds = f"The chance of reaching it is {chance(goal.chance_at_2x)} at 2× and {chance(goal.chance_at_10x)} at 10×."
     match goal.reach:
         case Reach.REACHED:
             return f"{name} is already reached, from about {_place(curve, float(f'{goal.train_size:.3g}'))} on."
@@ -113,16 +126,18 @@ def _target(curve: Curve, goal: Target) -> str:
             about = f"about {_place(curve, float(f'{goal.train_size:.3g}'))}"
             return (
                 f"{name} needs {about}, {figures.factor(float(f'{goal.train_size / largest:.2g}'))} the largest"
-                f" ({span}). {odds}"
+                f" ({span}). {_odds(goal)}"
             )
         case Reach.OUT_OF_REACH:
             hope = f" At the very best it takes about {rough_size(goal.low)}." if isfinite(goal.low) else ""
             return (
                 f"{name} is not within reach: even {LARGEST_FACTOR:,.0f}× as much is forecast to fall short.{hope}"
-                f" {odds}"
+                f" {_odds(goal)}"
             )
         case Reach.OUT_OF_RANGE:
             return f"{name} is outside the range of {curve.metric}. Give it with the sign and scale of the scores."
+        case Reach.OTHER_SCALE:
+            return f"{name} looks like a share, but the scores are percentages. Give {100 * goal.score:.10g} instead."
         case Reach.OTHER_SIGN if goal.negated:
             meant = (
                 f"The scores are negative, as negated errors are, so {goal.score:.10g} likely means {-goal.score:.10g}."
@@ -142,14 +157,21 @@ def course(found: Findings) -> str:
     if outlook and isfinite(since := outlook.no_gain_since_size):
         times = figures.factor(curve.sizes[-1] / since)
         said += f" From {_place(curve, since)} on, {times} the {_resource(curve)} brought nothing that counts."
+    if outlook and isfinite(outlook.best_size):
+        said += f" Its best was {score(outlook.best_score)}, at {_place(curve, outlook.best_size)}."
     return said
 
 
-def diverged(found: Findings) -> str:
-    return " ".join(
-        f"The run {run.repeat_name} at {_place(found.curve, run.train_size)} diverged: it scored {score(run.score)},"
-        f" where the others average {score(run.others_mean)}. The forecast leaves it out."
-        for run in found.diverged_runs
+def diverged(found: Findings) -> str | None:
+    if not found.diverged_runs:
+        return None
+    last, runs = found.diverged_runs[-1], list(dict.fromkeys(str(run.repeat_name) for run in found.diverged_runs))
+    who = f"The run {runs[0]}" if len(runs) == 1 else f"The runs {' and '.join(runs)}"
+    n_sizes = len({run.train_size for run in found.diverged_runs})
+    where = _place(found.curve, last.train_size) + f" and {counted(n_sizes - 1, 'smaller size')}" * (n_sizes > 1)
+    return (
+        f"{who} at {where} diverged, to {score(last.score)} where the others average {score(last.others_mean)}."
+        " Everything here but the dip test leaves that out."
     )
 
 
@@ -244,8 +266,10 @@ def next_step(found: Findings) -> str | None:
         case NextStep.MORE_SIZES:
             wanted = MIN_POINTS + 1 - sum(value > 0 for value in found.curve.sizes)
             return f"More sizes would sharpen this: add at least {wanted}, for a backtested forecast."
-        case NextStep.ANY_REPEATS if any(found.curve.std_scores):
+        case NextStep.ANY_REPEATS if found.curve.repeat_counts[-1] is None and any(found.curve.std_scores):
             return "The scores of the separate runs would sharpen this, and make dips testable."
+        case NextStep.ANY_REPEATS if (found.curve.repeat_counts[-1] or 0) > 1:
+            return "The repeats agree exactly at every size, so they say nothing of the noise."
         case NextStep.ANY_REPEATS:
             return "More seeds would sharpen this: the noise is unmeasured. Try five."
         case NextStep.MORE_REPEATS:

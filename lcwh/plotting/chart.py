@@ -1,6 +1,6 @@
 """What a chart of curves shows. Matplotlib and the page both draw this, and decide nothing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from math import isfinite
 
@@ -17,6 +17,7 @@ class Kind(StrEnum):
     MEAN = "mean"
     SPREAD = "mean ± 1 standard deviation"
     REFERENCE = "score at size 0"
+    DIVERGED = "run that diverged"
     DROP = "drop (heuristic)"
     DIP = "dip (tested)"
     PLATEAU = "plateau begins"
@@ -44,14 +45,17 @@ class Mark:
 
 def marks_of(found: Findings, *, is_crowded: bool = False, n_fit_points: int = 200) -> list[Mark]:
     """The mean comes first. Among many curves, only it, its spread, a tested dip and the forecast's line are shown."""
-    curve, test = found.curve, found.dip_test
+    curve, test = _without_diverged_runs(found), found.dip_test
     # A logarithmic axis has no place for size 0.
     first = int(curve.sizes[0] == 0 and len(curve.sizes) > 1)
     mean = Mark(Kind.MEAN, curve.sizes[first:], curve.scores[first:])
     marks = [mean, *_spread(curve, first)]
     if first:
         marks.append(Mark(Kind.REFERENCE, [mean.sizes[0], mean.sizes[-1]], [curve.scores[0]] * 2))
-    if not is_crowded:
+    if runs := found.diverged_runs:
+        marks.append(Mark(Kind.DIVERGED, [run.train_size for run in runs], [run.score for run in runs]))
+    # The heuristic saw the means with those runs in them.
+    elif not is_crowded:
         marks += [_stretch(Kind.DROP, mean, drop.start_size, drop.end_size) for drop in found.drops or []]
     if test.verdict is Dip.FOUND and test.start_size is not None and test.end_size is not None:
         marks.append(_stretch(Kind.DIP, mean, test.start_size, test.end_size))
@@ -63,6 +67,14 @@ def marks_of(found: Findings, *, is_crowded: bool = False, n_fit_points: int = 2
 def score_label(curve: Curve, *, shows_split: bool) -> str:
     notes = [curve.split] * shows_split + ["lower is better"] * (not curve.higher_is_better)
     return curve.metric + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _without_diverged_runs(found: Findings) -> Curve:
+    curve = replace(found.curve, scores=list(found.curve.scores), std_scores=list(found.curve.std_scores))
+    for run in found.diverged_runs:
+        place = curve.sizes.index(run.train_size)
+        curve.scores[place], curve.std_scores[place] = run.others_mean, run.others_std
+    return curve
 
 
 def _spread(curve: Curve, first: int) -> list[Mark]:
@@ -88,7 +100,7 @@ def _plateau(found: Findings, mean: Mark) -> list[Mark]:
 
 
 def _fit(found: Findings, mean: Mark, n_points: int) -> list[Mark]:
-    if found.fit is None:
+    if found.fit is None or found.diverged_runs:
         return []
     family, grid = FAMILIES[found.fit.family], np.geomspace(mean.sizes[0], mean.sizes[-1], n_points)
     with np.errstate(all="ignore"):

@@ -22,6 +22,7 @@ _LINES: dict[Kind, dict[str, Any]] = {
     Kind.DROP: {"linewidth": 9, "alpha": 0.6, "linestyle": (0, (0.1, 0.25))},
     Kind.DIP: {"linewidth": 7, "alpha": 0.45, "solid_capstyle": "round"},
     Kind.PLATEAU: {"marker": "o", "markersize": 11, "markerfacecolor": "none", "linestyle": "none", "zorder": 4},
+    Kind.DIVERGED: {"marker": "x", "linestyle": "none"},
     Kind.FIT: {"linestyle": "--", "linewidth": 1},
     Kind.FORECAST: {"linestyle": ":", "linewidth": 1.4},
     Kind.FORECAST_LINE: {"linestyle": ":", "linewidth": 1.4},

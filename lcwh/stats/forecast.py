@@ -18,7 +18,7 @@ from lcwh.stats.scales import Bounds, Scale
 MIN_POINTS = 4
 _NORMAL_SCORES = ndtri(QUANTILES)
 # The parametric fits compete where a curve has enough points to judge them, in the last doublings of its size.
-_MIN_POINTS_TO_COMPETE = 8
+_MIN_POINTS_TO_COMPETE, _LONG_CURVE = 6, 8
 _TAIL_DOUBLINGS = 3
 _COMPETITORS = ("pow3", "pow2", "last1")
 # A few left-out points can favour a fit by luck. With this many, it must halve the squared error to draw level.
@@ -44,6 +44,11 @@ class Outlook:
         # The forecast starts from what was measured.
         rises[:, 0] -= rises[:, 0, MIDDLE, None]
         gains[:, 0] = 0
+        # Each horizon has its own outputs, which can zigzag on a curve unlike any that was trained on.
+        middle = rises[:, :, MIDDLE]
+        rises += ((middle >= 0).all(axis=1, keepdims=True) * (np.maximum.accumulate(middle, axis=1) - middle))[
+            :, :, None
+        ]
         return cls(evidence, scale, rises, gains * scale.step[:, :, None])
 
     @classmethod
@@ -151,9 +156,16 @@ def _shift_to_fits(evidence: Evidence, learned: FloatArray) -> FloatArray:
     scale, (earlier, left_out) = Scale.of(curves, bounds), earlier_part(evidence)
     values = scale.apply(curves.scores)
 
+    # A short curve can be hit once by luck, so a fit must also match the rest of its tail.
+    judged = left_out | (
+        curves.present
+        & (curves.n_points < _LONG_CURVE)[:, None]
+        & (curves.sizes >= curves.sizes[:, -1:] / 2**_TAIL_DOUBLINGS)
+    )
+
     def error(predicted: FloatArray) -> FloatArray:
         squares = np.nan_to_num((scale.apply(predicted) - values) ** 2, nan=np.inf, posinf=np.inf)
-        return squares.mean(axis=1, where=left_out) + 1e-18
+        return squares.sum(axis=1, where=judged) / left_out.sum(axis=1) + 1e-18
 
     own_error = error(Outlook.learned(earlier).scores_at(curves.sizes)[:, :, MIDDLE])
     handicap = 1 + (_POINTS_TO_TRUST / left_out.sum(axis=1)) ** 2

@@ -23,11 +23,14 @@ def course(evidence: Evidence) -> Columns:
     negligible = Scale.of(evidence.curves, evidence.bounds).negligible_gains
     falls = scores[:, :-1] - scores[:, 1:]
     worst, has_fall = falls.argmax(axis=1), falls.max(axis=1) > 0
-    as_good = pick(sizes, (scores > scores[:, -1:] - negligible[:, None]).argmax(axis=1))
+    as_good = pick(sizes, (np.abs(scores - scores[:, -1:]) < negligible[:, None]).argmax(axis=1))
+    is_past_best = scores.max(axis=1) - scores[:, -1] >= negligible
     spreads = evidence.last_spreads
     return {
         "negligible_gain": negligible,
         "no_gain_since_size": np.where(as_good <= sizes[:, -1] / _LONG_STALL, as_good, np.nan),
+        "best_size": np.where(is_past_best, pick(sizes, scores.argmax(axis=1)), np.nan),
+        "best_score": np.where(is_past_best, scores.max(axis=1), np.nan),
         "worst_step": np.where(has_fall, pick(falls, worst), np.nan),
         "worst_step_start_size": np.where(has_fall, pick(sizes, worst), np.nan),
         "worst_step_end_size": np.where(has_fall, pick(sizes, worst + 1), np.nan),
@@ -50,7 +53,8 @@ def backings(backtests: Columns, last_sizes: FloatArray, negligible: FloatArray)
 
 
 def trends(chance_of_gain: FloatArray, chance_of_loss: FloatArray, is_doubtful: BoolArray) -> Columns:
-    doubt = _DOUBT * is_doubtful
+    # Training for too long does make a model worse, so that verdict stands.
+    doubt = _DOUBT * (is_doubtful & (chance_of_loss < WORSE_FROM))
     gain = chance_of_gain + doubt * (_IGNORANT_OF_GAIN - chance_of_gain)
     loss = chance_of_loss + doubt * (_IGNORANT_OF_LOSS - chance_of_loss)
     cases = {

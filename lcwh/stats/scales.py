@@ -60,7 +60,10 @@ class Scale:
     @classmethod
     def of(cls, curves: CurveBatch, bounds: Bounds) -> Self:
         scores, last = curves.scores, curves.scores[:, -1]
-        spread = np.maximum(np.ptp(scores, axis=1), 1e-3 * np.abs(last))
+        # A failure at the smallest size must not set the unit for all the rest.
+        span, later_span = np.ptp(scores, axis=1), np.ptp(scores[:, 1:], axis=1)
+        span = np.where(curves.n_points > 3, np.minimum(span, 5 * later_span), span)
+        spread = np.maximum(span, 1e-3 * np.abs(last))
         unit = np.where(np.isfinite(bounds.best), bounds.best - last, spread)
         unit = np.where(np.isnan(bounds.fixed_unit), unit, bounds.fixed_unit)
         unit = np.where(unit > 0, unit, np.where(spread > 0, spread, 1e-3))

@@ -1,14 +1,40 @@
 """How much data a target takes, for curves oriented so that higher is better."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lcwh.stats.batch import Columns, FloatArray, interpolate
+from lcwh.stats.batch import BoolArray, Columns, CurveBatch, FloatArray, interpolate
 from lcwh.stats.evidence import Evidence
 from lcwh.stats.forecast import Outlook, chance_above
 from lcwh.stats.prior import HIGH, HORIZONS, LOW, MIDDLE
 from lcwh.stats.verdicts import Reach
 
 LARGEST_FACTOR = 2 ** HORIZONS[-1]
+
+
+def misfits(evidence: Evidence, targets: FloatArray, rising: BoolArray, is_plain_score: BoolArray) -> NDArray[np.str_]:
+    """The status of each target that is not on the scale of its scores, and "ok" for the others."""
+    scores, best = evidence.curves.scores, evidence.bounds.best
+    may_be_negated = rising & (scores < 0).all(axis=1) & (is_plain_score | (best == 0))
+    is_share = (np.abs(targets) > 0) & (np.abs(targets) <= 1) & (np.abs(scores) > 1).all(axis=1)
+    cases = {
+        Reach.OTHER_SIGN: may_be_negated & (targets > 0),
+        Reach.OTHER_SCALE: (best == 100) & is_share,
+        Reach.OUT_OF_RANGE: ~evidence.bounds.hold(targets[:, None]),
+    }
+    return np.select(list(cases.values()), list(cases), "ok")
+
+
+def sizes_reached(curves: CurveBatch, targets: FloatArray) -> Columns:
+    """From where on the measured scores meet the targets. A score that was reached and lost again does not count."""
+    lasting = np.minimum.accumulate(curves.scores[:, ::-1], axis=1)[:, ::-1]
+    size = _first_crossing(curves.sizes, lasting, targets[:, None])
+    return {
+        "train_size": size,
+        "low": size,
+        "high": size,
+        "status": np.where(np.isnan(size), "too few points", Reach.REACHED),
+    }
 
 
 def sizes_for_targets(evidence: Evidence, targets: FloatArray) -> Columns:
@@ -18,9 +44,7 @@ def sizes_for_targets(evidence: Evidence, targets: FloatArray) -> Columns:
     scores = outlook.true_scores_at(future)
     worse, middle, better = (_first_crossing(future, scores[:, :, level], goals) for level in (LOW, MIDDLE, HIGH))
     is_reached = curves.scores[:, -1] >= targets
-    # A score that was reached and lost again does not count.
-    lasting = np.minimum.accumulate(curves.scores[:, ::-1], axis=1)[:, ::-1]
-    middle = np.where(is_reached, _first_crossing(curves.sizes, lasting, goals), middle)
+    middle = np.where(is_reached, sizes_reached(curves, targets)["train_size"], middle)
     is_improving = curves.scores[:, -1] > curves.scores[:, 0]
     in_reach = is_reached | (is_improving & np.isfinite(middle))
     chances = chance_above(outlook.true_scores_at(curves.sizes[:, -1:] * [2, 10]), goals)

@@ -27,6 +27,7 @@ class Reach(StrEnum):
     OUT_OF_REACH = "not within reach"
     OUT_OF_RANGE = "the target is outside the metric's range"
     OTHER_SIGN = "the scores are negative, and the target is not"
+    OTHER_SCALE = "the scores are percentages, and the target is a share"
 
 
 class Backing(StrEnum):

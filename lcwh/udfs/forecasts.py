@@ -8,7 +8,7 @@ from lcwh.stats import evidence as evidence_kernels
 from lcwh.stats import forecast as kernels
 from lcwh.stats import outlook as verdicts
 from lcwh.stats import power_law, targets
-from lcwh.stats.verdicts import Axis, Backing, Reach, Trend
+from lcwh.stats.verdicts import Axis, Backing, Trend
 from lcwh.udfs import LIST, NUMBER, TEXT, udf
 from lcwh.udfs.evidence import EVIDENCE, Given, numbers_of
 from lcwh.udfs.lists import OK, Column, Results, choices, flatten, read_curves
@@ -24,7 +24,8 @@ _BACKTEST = (
 )
 _OUTLOOK = (
     "struct(trend varchar, chance_of_gain double, chance_of_loss double, negligible_gain double, backing varchar,"
-    " next_step varchar, no_gain_since_size double, worst_step double, worst_step_start_size double,"
+    " next_step varchar, no_gain_since_size double, best_size double, best_score double,"
+    " worst_step double, worst_step_start_size double,"
     " worst_step_end_size double, standard_error double, is_noise_borrowed boolean, sampling_error double,"
     " exponent double, exponent_low double, exponent_high double, status varchar)"
 )
@@ -76,15 +77,16 @@ def size_for_target(curve: Column, target: Column) -> pa.Array:
     # A target below every score of a falling list is what someone with a loss would ask for.
     points = given.curves.points
     given.doubt_direction(0, among=~points.any_point(points.scores < goals[points.owners]))
-    results = Results(given.curves, _SIZE)
-    for rows, evidence in given.batches(kernels.MIN_POINTS):
-        may_be_negated = (
-            given.rising[rows] & np.isnan(evidence.bounds.fixed_unit) & (evidence.curves.scores < 0).all(axis=1)
-        )
-        status[rows[~evidence.bounds.hold(goals[rows, None])]] = Reach.OUT_OF_RANGE.value
-        status[rows[may_be_negated & (goals[rows] > 0)]] = Reach.OTHER_SIGN.value
-        if (possible := status[rows] == OK).any():
-            results.fill(rows[possible], targets.sizes_for_targets(evidence.take(possible), goals[rows[possible]]))
+    results, is_plain = Results(given.curves, _SIZE), np.zeros(len(curve), dtype=bool)
+    for name, chosen in choices(given.fields["metric"]):
+        is_plain[chosen] = name == "score"
+    for rows, evidence in given.batches(1):
+        status[rows] = targets.misfits(evidence, goals[rows], given.rising[rows], is_plain[rows])
+        is_long = evidence.curves.n_points >= kernels.MIN_POINTS
+        if (ahead := (status[rows] == OK) & is_long).any():
+            results.fill(rows[ahead], targets.sizes_for_targets(evidence.take(ahead), goals[rows[ahead]]))
+        if (short := (status[rows] == OK) & ~is_long).any():
+            results.fill(rows[short], targets.sizes_reached(evidence.curves.take(short), goals[rows[short]]))
     return results.to_arrow()
 
 
@@ -106,6 +108,7 @@ def outlook(curve: Column, axis: Column, twice: Column, tenfold: Column, tested:
         is_time[chosen] = Axis(name).is_time
     for rows, evidence in given.batches(1):
         batch, found = evidence.curves, verdicts.course(evidence)
+        found["best_score"] *= np.where(given.rising[rows], 1, -1)
         own_backtests = {name: values[rows] for name, values in backtests.items()}
         found |= verdicts.backings(own_backtests, batch.sizes[:, -1], found["negligible_gain"])
         is_doubtful = is_time[rows] & (found["backing"] == Backing.FAILED)

@@ -55,12 +55,20 @@ def _values(
     if isinstance(parameters, str | bytes) or _is_table(parameters):
         raise LcwhError('Give `params` as a list, or as a dict such as {"name": value}.')
     if not isinstance(parameters, Mapping):
-        return [None] * (len(statements) - 1) + [None if parameters is None else list(parameters)]
+        return [None] * (len(statements) - 1) + [None if parameters is None else list(map(_plain, parameters))]
     for name, value in parameters.items():
         if _is_table(value):
             connection.register(name, value)
             stack.callback(connection.unregister, name)
-    return [{name: parameters[name] for name in one.named_parameters & parameters.keys()} or None for one in statements]
+    return [
+        {name: _plain(parameters[name]) for name in one.named_parameters & parameters.keys()} or None
+        for one in statements
+    ]
+
+
+def _plain(value: Any) -> object:
+    """NumPy's and pandas' values as Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _is_table(value: object) -> bool:

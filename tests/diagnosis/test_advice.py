@@ -205,3 +205,44 @@ def test_published_questions(name, options, said, unsaid):
     answer = text(lcwh.diagnose(outside_file("cases", "advice", name), **options))
     assert [words for words in said if words not in answer] == []
     assert unsaid not in answer
+
+
+@pytest.mark.parametrize("failed", [np.s_[3:, 4], np.s_[:, 4], np.s_[-1, 3:]], ids=["late", "always", "two"])
+def test_seeds_that_fail_are_named_and_drawn_apart(failed):
+    scores = runs(law(0.9, 2))
+    scores[failed] = 0.1
+    diagnosis = lcwh.diagnose(table(net=scores))
+    assert len(diagnosis[0]["diverged_runs"]) == scores[failed].size
+    assert diagnosis[0]["trend"] == "improving"
+    assert list(diagnosis.plot().lines[0].get_ydata()) == pytest.approx(law(0.9, 2), abs=0.01)
+
+
+def test_no_rival_is_picked_to_beat_a_leader_without_a_forecast():
+    rows = table(a=law(0.9, 2), b=law(0.87, 2), strong=[np.nan] * 3 + [0.93, 0.95, 0.96]).dropna()
+    diagnosis = lcwh.diagnose(rows)
+    assert diagnosis[0]["comparison"]["best_at_10x"] is None
+    assert "Who will lead with more data cannot be said" in text(diagnosis)
+
+
+@pytest.mark.parametrize(
+    ("curve", "target", "said"),
+    [
+        ({"reward": [-90, -60, -40, -25, -15, -8]}, 20, "The target of 20"),
+        ({"accuracy": [0.95, 0.96]}, 0.9, "already reached"),
+        ({"accuracy": [63, 71, 77, 81, 85, 87]}, 0.9, "Give 90 instead"),
+        ({"accuracy": [0.9, 0.88, 0.86, 0.84, 0.82, 0.8]}, 0.85, "Its best was 0.900, at size 50"),
+    ],
+)
+def test_targets_that_are_easily_misread(curve, target, said):
+    (scores,) = curve.values()
+    assert said in text(lcwh.diagnose({"n": SIZES[: len(scores)], **curve}, target=target))
+
+
+def test_training_for_too_long_is_getting_worse():
+    epochs = np.arange(1, 31)
+    assert lcwh.diagnose({"epoch": epochs, "val_loss": 0.3 + 1 / epochs + 0.01 * epochs})[0]["trend"] == "getting worse"
+
+
+def test_an_exact_power_law_is_continued_from_six_sizes():
+    (curve,) = lcwh.diagnose({"n": SIZES, "mse": 100 / SIZES}, target=0.003)
+    assert curve["target"]["train_size"] == pytest.approx(100 / 0.003, rel=0.05)

@@ -20,7 +20,7 @@ GRAINS = {
     "curve_backtests": CURVE,
     "curve_crossings": f"{CURVE}, overtaken_curve_id, start_size",
     "curve_outlooks": CURVE,
-    "diverged_runs": f"{CURVE}, train_size",
+    "diverged_runs": f"{CURVE}, train_size, repeat",
     "lcwh_steady_curves": CURVE,
     "learner_standings": f"contest_id, {CURVE}",
     "learner_comparisons": f"{CURVE}, rival_curve_id",

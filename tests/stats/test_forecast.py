@@ -100,9 +100,9 @@ def test_a_wide_gap_to_the_training_curve_promises_more(on_curve):
     sizes, scores = SIZES[:8:2], power_law(SIZES[:8:2])
     close, wide = (
         on_curve("expected_gain", f", 10, train_scores := {train}", sizes, scores)["gain"]
-        for train in ([score + 0.4 * (0.92 - score) for score in scores], [1] * 4)
+        for train in ([0.86, 0.84, 0.83, 0.825], [1] * 4)
     )
-    assert wide > close
+    assert wide > 1.5 * close
 
 
 @pytest.mark.parametrize("unit", [1e-3, 1, 1e9])

@@ -16,6 +16,7 @@ function curveFigure({ axes, marks }) {
     DROP: (x) => span(x, 0, colours.drop),
     DIP: (x) => ({ ...span(x, 0.96, colours.dip), opacity: 1 }),
     PLATEAU: (x, y) => ({ x, y, mode: "markers", marker: { symbol: "circle-open", size: 16, color: colours.curve } }),
+    DIVERGED: (x, y) => ({ x, y, mode: "markers", marker: { symbol: "x", color: colours.dip } }),
     FIT: (x, y) => line(x, y, colours.aside, "dash"),
     FORECAST: (x, y, lows, highs) => ({
       ...line(x, y, colours.forecast, "dot"),

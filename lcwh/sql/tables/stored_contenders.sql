@@ -8,7 +8,7 @@ create table stored_contenders (
     largest_size double not null, -- The largest size of any curve in the contest, which 2× and 10× are of.
     score_at_2x double, -- The score to expect at twice largest_size.
     score_at_10x double, -- The score to expect at ten times largest_size.
-    place_at_2x integer, -- The place by score_at_2x; 1 is best.
+    place_at_2x integer, -- The place by score_at_2x; 1 is best. NULL for all if the best curve has no forecast.
     place_at_10x integer -- The place by score_at_10x; 1 is best.
 );
 

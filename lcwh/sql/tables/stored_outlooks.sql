@@ -12,6 +12,8 @@ create table stored_outlooks (
     backing varchar, -- What the backtest says: supported, only the range held, one short step, failed or unchecked.
     next_step varchar, -- What would sharpen the answer most: more sizes, repeats, more repeats or a larger size.
     no_gain_since_size double, -- The first size about as good as the largest, if it is a quarter of that or less.
+    best_size double, -- The size with the best mean, if that is better than the last by negligible_gain or more.
+    best_score double, -- The mean at best_size.
     worst_step double, -- The deepest fall from one size to the next; NULL if there is none.
     worst_step_start_size double, -- Where that fall starts.
     worst_step_end_size double, -- Where that fall ends.

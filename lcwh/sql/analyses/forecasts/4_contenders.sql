@@ -35,16 +35,24 @@ aligned as (
     union all by name
     select *, lcwh_forecasts(evidence, [2 * largest_size, 10 * largest_size]) as ahead from entered
     where last_size < largest_size
+),
+
+-- Nobody can be picked to beat a curve that has the best score and no forecast.
+judged as (
+    select
+        *,
+        ahead[1].score is not null
+        and arg_max(ahead[1].score is not null, (last_score, ahead[1].score is null)) over (partition by contest_id)
+            as has_place
+    from aligned
 )
 
 select
     *,
-    if(ahead[1].score is null, null, rank() over (partition by contest_id order by sign * ahead[1].score desc))
-        as place_at_2x,
-    if(ahead[2].score is null, null, rank() over (partition by contest_id order by sign * ahead[2].score desc))
-        as place_at_10x,
+    if(has_place, rank() over (partition by contest_id order by sign * ahead[1].score desc), null) as place_at_2x,
+    if(has_place, rank() over (partition by contest_id order by sign * ahead[2].score desc), null) as place_at_10x,
     rank() over (partition by contest_id order by last_size desc, last_score desc) as place_now
-from aligned;
+from judged;
 
 insert into stored_contenders by name
 select
