@@ -14,7 +14,7 @@ IDENTITY = ["curve_id", "source", "dataset", "dataset_name", "learner", "metric"
 
 
 def commands():
-    root = click.Context(main, info_name="lcwh", terminal_width=100)
+    root = click.Context(main, info_name="lcwh", terminal_width=100, **main.context_settings)
     contexts = [root, *(click.Context(command, root, name) for name, command in sorted(main.commands.items()))]
     return f"# Commands\n\n{NOTE}" + "".join(
         f"\n## {c.command_path}\n\n```text\n{c.get_help()}\n```\n" for c in contexts

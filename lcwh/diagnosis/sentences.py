@@ -4,9 +4,8 @@ from math import isfinite
 
 from lcwh.diagnosis import figures
 from lcwh.diagnosis.figures import amount, chance, rough_size, score, size
-from lcwh.diagnosis.findings import NOT_ANALYSED, Curve, Findings, Forecast, Outlook, Target
+from lcwh.diagnosis.findings import Curve, Findings, Forecast, Outlook, Target
 from lcwh.feedback import counted
-from lcwh.spelling import command
 from lcwh.stats.forecast import MIN_POINTS
 from lcwh.stats.targets import LARGEST_FACTOR
 from lcwh.stats.verdicts import Axis, Backing, Dip, NextStep, Reach, Trend
@@ -70,7 +69,7 @@ def _why_unknown(found: Findings) -> str:
     if n_positive < MIN_POINTS:
         above_zero = " above zero" * (n_positive < len(found.curve.sizes))
         return f"a forecast needs {MIN_POINTS} sizes{above_zero}, and this curve has {n_positive}"
-    return found.outlook.status if found.outlook else f"it is {NOT_ANALYSED}, which {command('analyze')} mends"
+    return found.outlook.status if found.outlook else "its forecasts are not analysed yet"
 
 
 def _forecast(one: Forecast, negligible: float) -> str:

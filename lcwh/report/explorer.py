@@ -1,5 +1,8 @@
 """The curves that the page carries, within a fixed budget."""
 
+import base64
+import gzip
+import json
 import math
 from dataclasses import dataclass, replace
 from typing import Any
@@ -36,7 +39,8 @@ _FIT_POINTS, _MOST_DROPS, _DIGITS = 12, 50, 5
 @dataclass(frozen=True)
 class Explorer:
     table: Table
-    drawings: list[dict[str, Any]]
+    # JSON, gzipped and in base64, since sentences are most of it and repeat.
+    drawings: str
     notes: list[str]
 
 
@@ -49,7 +53,7 @@ def explorer(store: Store, sources: list[str]) -> Explorer | None:
     with store.reading() as engine:
         drawings = [_drawing(found) for found in read_findings(engine, ids, Questions(), compares=False)]
     rounded = [{name: compact(value, 6) for name, value in row.items()} for row in table.rows]
-    return Explorer(replace(table, rows=rounded), drawings, notes)
+    return Explorer(replace(table, rows=rounded), _packed(drawings), notes)
 
 
 def _drawing(found: Findings) -> dict[str, Any]:
@@ -57,16 +61,23 @@ def _drawing(found: Findings) -> dict[str, Any]:
     checks = (part(found) for part in (sentences.diverged, sentences.dip, sentences.heuristic))
     said = [*([] if curve.is_training else [sentences.answer(found)]), *sentences.ranges(found), *checks]
     if len(curve.sizes) > MOST_POINTS:
-        said.append(f"About {MOST_POINTS} of {len(curve.sizes):,} sizes are drawn.")
+        said.append(f"{len(_thinned(curve.sizes))} of {len(curve.sizes):,} sizes are drawn.")
     if len(drops) > _MOST_DROPS:
         said.append(f"The first {_MOST_DROPS} drops are shaded.")
     marks = chart.marks_of(replace(found, drops=drops[:_MOST_DROPS]), n_fit_points=_FIT_POINTS)
     return {
-        "title": names.title(curve, ["learner", "labels", "dataset", "source"]),
+        "title": f"{curve.learner} on {curve.dataset_name} ({names.joined(curve, ['source', 'metric', 'split', 'labels'])})",
         "axes": [curve.axis, chart.score_label(curve, shows_split=True)],
-        "marks": [[m.kind.name, m.label, *map(_thinned, (m.sizes, m.scores, m.lows, m.highs))] for m in marks],
+        "marks": [
+            [m.kind.name, m.label.capitalize(), *map(_thinned, (m.sizes, m.scores, m.lows, m.highs))] for m in marks
+        ],
         "sentences": [sentence for sentence in said if sentence],
     }
+
+
+def _packed(drawings: list[dict[str, Any]]) -> str:
+    text = json.dumps(drawings, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=4, mtime=0)).decode()
 
 
 def _thinned(values: list[float]) -> list[float]:

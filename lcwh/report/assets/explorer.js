@@ -48,12 +48,17 @@ function nearNames(typed, names) {
   return scored.filter(([, score]) => score > 0.3).sort((a, b) => b[1] - a[1]).slice(0, 4).map(([name]) => name);
 }
 
+function readGzipped(script) {
+  const bytes = Uint8Array.from(atob(script.textContent), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 class Explorer {
-  constructor(root) {
+  constructor(root, drawings) {
     this.form = root.querySelector("form");
     this.panel = root.querySelector("#curve");
     this.message = root.querySelector("#message");
-    this.drawings = readJson(root.querySelector("#drawings"));
+    this.drawings = drawings;
     const options = { unlisted: ["curve_id", "is_primary"], onPick: (row) => this.show(row) };
     this.table = new Table(root.querySelector("#curves"), options);
     this.selects = [...this.form.querySelectorAll("select")];

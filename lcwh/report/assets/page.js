@@ -5,7 +5,7 @@ function draw(target, { data, layout }) {
 }
 
 const explorerRoot = document.getElementById("explorer");
-const explorer = explorerRoot && new Explorer(explorerRoot);
+const explorer = explorerRoot && new Explorer(explorerRoot, await readGzipped(explorerRoot.querySelector("#drawings")));
 
 const watcher = new IntersectionObserver(
   async (entries) => {
