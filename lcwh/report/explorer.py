@@ -65,8 +65,9 @@ def _drawing(found: Findings) -> dict[str, Any]:
     if len(drops) > _MOST_DROPS:
         said.append(f"The first {_MOST_DROPS} drops are shaded.")
     marks = chart.marks_of(replace(found, drops=drops[:_MOST_DROPS]), n_fit_points=_FIT_POINTS)
+    context = names.joined(curve, ["source", "metric", "split", "labels"])
     return {
-        "title": f"{curve.learner} on {curve.dataset_name} ({names.joined(curve, ['source', 'metric', 'split', 'labels'])})",
+        "title": f"{curve.learner} on {curve.dataset_name} ({context})",
         "axes": [curve.axis, chart.score_label(curve, shows_split=True)],
         "marks": [
             [m.kind.name, m.label.capitalize(), *map(_thinned, (m.sizes, m.scores, m.lows, m.highs))] for m in marks

@@ -109,7 +109,7 @@ def test_filtering_clicking_and_downloading_curves(visit, full, full_report):
     page.click("#curves .next")
     page.locator("#curves tbody tr").nth(2).click()
     expect(page.locator("#curve h3")).to_contain_text(f"SVC_sigmoid on {rows[12]['dataset_name']} (")
-    expect(page.locator("#curve ul")).to_contain_text("Dip test: a dip of")
+    expect(page.locator("#curve ul")).to_contain_text("There is a real dip")
     expect(page.locator("#curve .legend")).to_contain_text("Forecast (90%)")
     drawn = page.evaluate("document.querySelector('.drawing').data.find(trace => trace.name === 'Mean').y")
     (stored,) = full._store.records("select scores from curves where curve_id = $id", id=rows[12]["curve_id"])
@@ -181,7 +181,7 @@ def test_very_short_and_very_long_curves_are_drawn(visit, warehouse, out):
     page = visit(warehouse.report(out))
     expect(page.locator("#curve ul")).to_contain_text("501 of 2,000 sizes are drawn")
     page.fill("[name=words]", "short")
-    expect(page.locator("#curve ul")).to_contain_text("Drop heuristic: no verdict")
+    expect(page.locator("#curve ul")).to_contain_text("a forecast needs 4 sizes")
 
 
 def test_the_page_says_what_it_leaves_out(warehouse, small_file, out, monkeypatch):

@@ -67,5 +67,5 @@ def test_the_poster_agrees_with_the_closed_form(full):
 
 @pytest.mark.parametrize("study", ["gafton2024", "feng2024"])
 def test_a_missing_source_names_the_command_that_loads_it(small, study):
-    with pytest.raises(LcwhError, match="Warehouse.ingest"):
+    with pytest.raises(LcwhError, match=r"Warehouse\.ingest"):
         small.reproduce(study)

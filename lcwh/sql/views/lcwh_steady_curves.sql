@@ -10,7 +10,8 @@ select
     stored_curves.* replace (
         [coalesce(means[list_position(at_sizes, sizes[i])], x) for x, i in scores] as scores,
         [coalesce(stds[list_position(at_sizes, sizes[i])], x) for x, i in std_scores] as std_scores,
-        [x - len([at_size for at_size in at_sizes if at_size = sizes[i]])::integer for x, i in repeat_counts] as repeat_counts
+        [x - len([at_size for at_size in at_sizes if at_size = sizes[i]])::integer for x, i in repeat_counts]
+            as repeat_counts
     )
 from stored_curves
 inner join mended using (curve_id)
