@@ -1,12 +1,11 @@
 """LCDB as arrays, and its split into datasets to develop on and datasets to report on."""
 
 import hashlib
-from pathlib import Path
-from tempfile import gettempdir
 
 import numpy as np
 
-from lcwh import Warehouse, sql
+from benchmarks.advice.cache import warehouse_path
+from lcwh import Warehouse
 from lcwh.stats.batch import RaggedCurves
 
 DEVELOPMENT_FOLDS = (0, 1)
@@ -14,8 +13,7 @@ DEVELOPMENT_FOLDS = (0, 1)
 
 def lcdb():
     """A warehouse with LCDB, kept between runs."""
-    tables = hashlib.sha256("".join(sql.definitions("tables")).encode()).hexdigest()[:8]
-    warehouse = Warehouse(Path(gettempdir(), "lcwh-benchmarks", f"{tables}.duckdb"))
+    warehouse = Warehouse(warehouse_path("lcdb"))
     warehouse.ingest("lcdb", analyses="monotonicity")
     return warehouse
 

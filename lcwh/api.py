@@ -141,10 +141,14 @@ class Warehouse:
         estimators: object,
         *,
         sizes: Sequence[float] | None = None,
-        repeats: int = 10,
+        repeats: int | None = None,
         metrics: Names = (),
         groups: object = None,
+        time: object = None,
+        cv: object = None,
         ignore: Names = (),
+        keep: Names = (),
+        scale: bool = False,
         minority_ratios: Sequence[float] = (),
         socol_repeats: int = 0,
         seed: int = 0,
@@ -153,6 +157,7 @@ class Warehouse:
         scheduler: str | None = None,
         target: float | None = None,
         at: Horizons = (),
+        plot: PathLike | None = None,
     ) -> "Diagnosis":
         """Train estimators on growing subsets, store the curves and diagnose them. The same call resumes a run.
 
@@ -165,15 +170,23 @@ class Warehouse:
         estimators : estimator, str, list or dict
             scikit-learn estimators or learners' names. A dict names each.
         sizes : list of numbers, optional
-            Training sizes, as counts or as fractions. The default is two to a doubling.
-        repeats : int
-            The number of random splits.
+            Training sizes, as counts or as fractions. The default depends on the number of rows.
+        repeats : int, optional
+            The number of splits. The default is 10 on small data, and on large data as many as its noise needs.
         metrics : str or list of str
             The first is the primary one. The default is accuracy or R².
         groups : array or str, optional
-            Each row's group, or their column. A group is held out whole.
+            Each row's group, or their column. A group is held out whole, and a larger size has more groups.
+        time : array or str, optional
+            Each row's date or time, or their column. Later rows are held out, and the most recent are trained on.
+        cv : splitter, int or list of splits, optional
+            As scikit-learn takes it, in place of the random splits.
         ignore : str or list of str
             Columns that are no features.
+        keep : str or list of str
+            Columns that are features although they look like identifiers or dates.
+        scale : bool
+            Standardise the numeric features, within each training subset.
         minority_ratios : list of float
             Train at these class ratios, and test on balanced data.
         socol_repeats : int
@@ -186,8 +199,8 @@ class Warehouse:
             The number of cores, or -1 for all.
         scheduler : str, optional
             The address of a Dask cluster to train on instead.
-        target, at
-            As in `diagnose`.
+        target, at, plot
+            As in `lcwh.diagnose`.
 
         Returns
         -------
@@ -200,9 +213,11 @@ class Warehouse:
         from lcwh.measure.storing import measure
 
         questions = Questions.of(target, at)
-        request = Request(sizes, repeats, metrics, seed, minority_ratios, socol_repeats)
-        name = measure(self._store, data_from(X, y, groups, ignore), estimators, request, source, jobs, scheduler)
-        return diagnose_sources(self._store, [name], questions)
+        _check_plot(plot)
+        request = Request(sizes, repeats, metrics, seed, minority_ratios, socol_repeats, cv, scale)
+        data = data_from(X, y, groups, time, ignore, keep)
+        name = measure(self._store, data, estimators, request, source, jobs, scheduler)
+        return _plotted(diagnose_sources(self._store, [name], questions), plot)
 
     def analyze(
         self,
@@ -479,9 +494,20 @@ def diagnose(
     unneeded = {"shapes"} if plot else {"shapes", "fits"}
     with Store.in_memory() as store:
         store.load(_sources(inputs, source, options), ANALYSES.keys() - unneeded, all_curves)
-        diagnosis = diagnose_sources(store, None, questions)
-    if plot is not None:
-        diagnosis.plot(plot)
+        return _plotted(diagnose_sources(store, None, questions), plot)
+
+
+def _check_plot(path: PathLike | None) -> None:
+    """Before the work that it is to show."""
+    if path is not None:
+        from lcwh.plotting.canvas import check_format
+
+        check_format(Path(path))
+
+
+def _plotted(diagnosis: "Diagnosis", path: PathLike | None) -> "Diagnosis":
+    if path is not None:
+        diagnosis.plot(path)
     return diagnosis
 
 

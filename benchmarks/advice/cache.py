@@ -1,10 +1,13 @@
 """Results that take minutes to compute, kept between runs."""
 
+import hashlib
 from functools import wraps
 from pathlib import Path
 from tempfile import gettempdir
 
 import pandas as pd
+
+from lcwh import sql
 
 FOLDER = Path(gettempdir(), "lcwh-benchmarks")
 
@@ -22,3 +25,9 @@ def kept(compute):
         return pd.read_parquet(path)
 
     return cached
+
+
+def warehouse_path(name):
+    """Another for each version of the tables, since a format that is not released has no migrations."""
+    tables = hashlib.sha256("".join(sql.definitions("tables")).encode()).hexdigest()[:8]
+    return FOLDER / f"{name}-{tables}.duckdb"

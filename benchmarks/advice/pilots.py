@@ -11,13 +11,13 @@ REPEATS = (1, 3, 5, 25)
 FIRST_END, MOST_RIVALS = 8, 5
 
 
-def _ends(study, learners):
+def ends(study, learners):
     """The positions of the sizes, from the ninth on, for which these learners were also measured at tenfold."""
     is_known = np.isfinite(study.truth_at(10 * study.sizes)[learners]) & np.isfinite(study.truth[learners])
     return [end for end in np.flatnonzero(is_known.all(axis=0)) if end >= FIRST_END]
 
 
-def _cut(study, learners, kept, repeats):
+def cut(study, learners, kept, repeats):
     """The rows of the pilot, and its truth. `repeats` of None gives the means alone."""
     train, valid = (scores[np.ix_(learners, kept)].astype(float) for scores in (study.train, study.valid))
     scores = np.array([mean_of(part)[..., None] if repeats is None else part[..., repeats] for part in (train, valid)])
@@ -37,9 +37,9 @@ def _cut(study, learners, kept, repeats):
 
 
 def _at_random(study, learners, rng):
-    if ends := _ends(study, learners):
-        kept = layout(study.sizes, rng.choice(ends), rng.choice(LAYOUTS))
-        yield _cut(study, learners, kept, rng.permutation(study.valid.shape[2])[: rng.choice(REPEATS)])
+    if possible := ends(study, learners):
+        kept = layout(study.sizes, rng.choice(possible), rng.choice(LAYOUTS))
+        yield cut(study, learners, kept, rng.permutation(study.valid.shape[2])[: rng.choice(REPEATS)])
 
 
 def single_pilots(study, n_draws=3):
@@ -60,7 +60,7 @@ def new_learner_pilots(study):
         known = np.flatnonzero(np.isfinite(study.truth[learner]))
         for share in (10, 40) if len(known) else ():
             if len(kept := known[study.sizes[known] <= study.sizes[known[-1]] / share]) >= 6:
-                yield _cut(study, [learner], kept, None)
+                yield cut(study, [learner], kept, None)
 
 
 def answered(warehouse, source, pilots):

@@ -1,18 +1,17 @@
 """Pilots drawn from large tables, and measured on their own rows alone."""
 
 import warnings
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import learning_curve
 from threadpoolctl import threadpool_limits
 
-from benchmarks.advice.cache import FOLDER, kept
+from benchmarks.advice.cache import kept, warehouse_path
 from benchmarks.advice.fresh_fits import true_scores
 from benchmarks.advice.tables import CLASSIFIERS, REGRESSORS, rng_of, table
 from benchmarks.advice.verdicts import ANSWERS, quiet
-from lcwh import LcwhError, Warehouse
+from lcwh import Warehouse
 
 # The forecaster was trained on none of those that are reported.
 TABLES = {
@@ -48,10 +47,8 @@ def _with_truth(answers, name, n_rows):
 
 def through_measure(group):
     """The warehouse keeps the measured curves between runs, and only their forecasts are made again."""
-    with Warehouse(FOLDER / f"populations-{group}.duckdb") as warehouse, quiet():
-        held = set()
-        with suppress(LcwhError):
-            held = set(warehouse.analyze(analyses="forecasts"))
+    with Warehouse(warehouse_path(f"populations-{group}")) as warehouse, quiet():
+        held = set(warehouse.analyze(analyses="forecasts")) if warehouse.path.exists() else set()
         for design in designs(group, "measure"):
             if str(design) not in held:
                 x, y, learners = _sample(*design, "measure")

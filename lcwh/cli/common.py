@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lcwh.errors import LcwhError
+from lcwh.feedback import notice
 from lcwh.ingest.files.options import Options
 from lcwh.spelling import Spelling, spelled
 
 if TYPE_CHECKING:
     from lcwh.api import Warehouse
+    from lcwh.diagnosis.diagnosis import Diagnosis
     from lcwh.warehouse.store import Store
 
 
@@ -35,8 +37,7 @@ class Flags(Spelling):
         return f"`{' '.join(['lcwh', name, *inputs])}`"
 
     def all_findings(self) -> str:
-        is_diagnose = click.get_current_context().info_name == "diagnose"
-        return "--format json" if is_diagnose else "`lcwh diagnose --source NAME --format json`"
+        return "--format json"
 
 
 class Commands(click.Group):
@@ -114,7 +115,15 @@ def _reading_option(option: Field[Any]) -> Callable[[Any], Any]:
 
 
 READING_OPTIONS = with_options(*map(_reading_option, fields(Options)))
-QUESTION_OPTIONS = with_options(
+ANSWER_OPTIONS = with_options(
     click.option("--target", type=float, metavar="SCORE", help="Also find the size that reaches this primary score."),
     click.option("--at", multiple=True, metavar="SIZE", help="Also forecast at 5x or at 50000. Can be repeated."),
+    click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print."),
+    click.option("--plot", metavar="FILE", help="Also draw the primary curves, as PNG, SVG or PDF."),
 )
+
+
+def print_diagnosis(diagnosis: "Diagnosis", style: str, plot: str | None) -> None:
+    click.echo(diagnosis.to_json() if style == "json" else diagnosis)
+    if plot:
+        notice(f"Wrote {plot}.")

@@ -4,17 +4,14 @@ from typing import Any
 
 import click
 
-from lcwh.cli.common import QUESTION_OPTIONS, READING_OPTIONS, given, warehouse
-from lcwh.feedback import notice
+from lcwh.cli.common import ANSWER_OPTIONS, READING_OPTIONS, given, print_diagnosis, warehouse
 from lcwh.spelling import argument
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE...]")
 @click.option("--source", multiple=True, metavar="NAME", help="A source in the warehouse, in place of files.")
-@QUESTION_OPTIONS
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print.")
-@click.option("--plot", metavar="FILE", help="Also draw the primary curves, as PNG, SVG or PDF.")
+@ANSWER_OPTIONS
 @READING_OPTIONS
 def diagnose(
     files: tuple[str, ...],
@@ -41,9 +38,7 @@ def diagnose(
         diagnosis = warehouse().diagnose(source, target=target, at=at)
         if plot:
             diagnosis.plot(plot)
-    click.echo(diagnosis.to_json() if style == "json" else diagnosis)
-    if plot:
-        notice(f"Wrote {plot}.")
+    print_diagnosis(diagnosis, style, plot)
 
 
 COMMANDS = [diagnose]

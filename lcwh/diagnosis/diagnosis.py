@@ -36,9 +36,12 @@ class Diagnosis:
     ----------
     findings : list of Findings
         One typed object for each curve.
+    methods : str
+        For curves that `measure` made, a paragraph on how, for a paper or a grant. Otherwise it is empty.
     """
 
     findings: list[Findings]
+    methods: str = ""
 
     @cached_property
     def curves(self) -> list[dict[str, Any]]:
@@ -102,8 +105,11 @@ class Diagnosis:
 
 def diagnose_sources(store: Store, wanted: str | Iterable[str] | None, questions: Questions) -> Diagnosis:
     with store.reading() as engine:
-        chosen = engine.records(sql.read("queries", "curves_to_diagnose"), sources=store.source_names(wanted))
-        return Diagnosis(read_findings(engine, [row["curve_id"] for row in chosen], questions, compares=True))
+        names = store.source_names(wanted)
+        chosen = engine.records(sql.read("queries", "curves_to_diagnose"), sources=names)
+        findings = read_findings(engine, [row["curve_id"] for row in chosen], questions, compares=True)
+        (row,) = engine.records(sql.read("queries", "methods"), sources=names)
+        return Diagnosis(findings, row["methods"])
 
 
 def _tagged(tag: str, texts: Iterable[object]) -> str:

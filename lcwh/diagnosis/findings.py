@@ -201,6 +201,23 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Context:
+    """From `curve_contexts`."""
+
+    guess: str
+    guess_score: float
+    beats_guessing: bool | None
+    n_held_out: int
+    n_rarest_held_out: int | None
+    n_groups_held_out: int | None
+    rows_per_group: float | None
+    group_noun: str
+    has_few_rows: bool
+    has_few_of_rarest: bool | None
+    has_few_groups: bool | None
+
+
+@dataclass(frozen=True)
 class Drop:
     """From `curve_drops`."""
 
@@ -234,6 +251,7 @@ class Findings:
     drops: list[Drop] | None = None
     plateau_size: float | None = None
     fit: Fit | None = None
+    context: Context | None = None
 
     @property
     def trend(self) -> Trend:

@@ -48,7 +48,12 @@ def lay_out(all_found: Sequence[Findings]) -> Layout:
         f"Of {counted(len(curves), 'curve')}, the table has {min(len(curves), _MOST_ROWS)} and the words cover"
         f" {len(worded)}."
     )
-    note = [*scopes, shown * (len(worded) < len(curves)), f"{all_findings()} has every sentence and number."]
+    grouped = [found for found in curves if found.curve.sizes and sentences.in_groups(found, 1)][:1]
+    units = [
+        f"Sizes are in rows: {figures.size(f.curve.sizes[-1])}{sentences.in_groups(f, f.curve.sizes[-1])}."
+        for f in grouped
+    ]
+    note = [*units, *scopes, shown * (len(worded) < len(curves)), f"{all_findings()} has every sentence and number."]
     return Layout(_rows(curves[:_MOST_ROWS], varying), sections + contests, " ".join(filter(None, note)))
 
 
@@ -66,7 +71,7 @@ def _in_brief(found: Findings) -> list[str]:
         sentences.trust: outlook.backing is Backing.FAILED,
         sentences.next_step: outlook.is_noise_borrowed,
     }
-    return [sentence for part, is_wanted in parts.items() if is_wanted and (sentence := part(found))]
+    return sentences.caveats(found) + [said for part, is_wanted in parts.items() if is_wanted and (said := part(found))]
 
 
 def _contests(curves: Sequence[Findings], varying: Sequence[str]) -> list[Section]:
@@ -98,6 +103,8 @@ def _rows(curves: Sequence[Findings], varying: Sequence[str]) -> list[dict[str, 
         row: dict[str, object] = {name: parts[name] for name in varying} | {"trend": found.trend}
         if curve.sizes:
             row |= {"size": figures.size(curve.sizes[-1]), "score": figures.score(found.last_score)}
+        if (context := found.context) and isfinite(context.guess_score):
+            row["guessing"] = figures.score(context.guess_score)
         for one in found.forecasts:
             if isfinite(one.score):
                 span = f" ({figures.score(one.low)} to {figures.score(one.high)})" * (one.size_factor != 2)

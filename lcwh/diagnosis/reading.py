@@ -58,6 +58,7 @@ def read_findings(engine: Engine, curve_ids: Sequence[str], questions: Questions
             row["drops"] and [_typed(types.Drop, drop) for drop in row["drops"]],
             row["plateau_size"],
             row["fit"] and _typed(types.Fit, row["fit"]),
+            row["context"] and _typed(types.Context, row["context"]),
         )
         for row in engine.records(sql.read("findings", "curves"))
     }

@@ -24,8 +24,8 @@ def about_curve(found: Findings) -> list[str]:
         return ["This curve has no scores."]
     if found.curve.is_training:
         return [course(found), "These are training scores, which cannot say whether more data would help."]
-    checks = [part(found) for part in (target, course, diverged, dip, gap, power_law, trust, next_step)]
-    return [answer(found), *ranges(found), *filter(None, checks)]
+    checks = [part(found) for part in (target, course, guessing, diverged, dip, gap, power_law, trust, next_step)]
+    return [*caveats(found), answer(found), *ranges(found), *filter(None, checks)]
 
 
 def _resource(curve: Curve) -> str:
@@ -38,6 +38,41 @@ def _place(curve: Curve, value: float) -> str:
 
 def _change(gain: float, negligible: float) -> str:
     return f"{amount(gain)} {'better' if gain > 0 else 'worse'}" if abs(gain) > negligible / 100 else "no change"
+
+
+def in_groups(found: Findings, value: float) -> str:
+    """To follow a size."""
+    context = found.context
+    if not (context and context.rows_per_group):
+        return ""
+    return f", about {rough_size(max(round(value / context.rows_per_group), 1))} {context.group_noun}"
+
+
+def caveats(found: Findings) -> list[str]:
+    """What must be known before the answer is."""
+    if (context := found.context) is None:
+        return []
+    shortages = {
+        counted(context.n_held_out, "row"): context.has_few_rows,
+        f"{context.n_groups_held_out} {context.group_noun}": context.has_few_groups,
+        f"{counted(context.n_rarest_held_out or 0, 'row')} of the rarest class": context.has_few_of_rarest,
+    }
+    said = [
+        f"Each split holds out only {what}, too few to judge on." for what, is_short in shortages.items() if is_short
+    ][:1]
+    if context.beats_guessing is False:
+        said.append(
+            f"Its {score(found.last_score)} is no better than guessing {context.guess} ({score(context.guess_score)}),"
+            " within the noise. Better features or another learner may matter more than data."
+        )
+    return said
+
+
+def guessing(found: Findings) -> str | None:
+    context = found.context
+    return (
+        f"Guessing {context.guess} scores {score(context.guess_score)}." if context and context.beats_guessing else None
+    )
 
 
 def answer(found: Findings) -> str:
@@ -72,8 +107,8 @@ def _why_unknown(found: Findings) -> str:
     return found.outlook.status if found.outlook else "its forecasts are not analysed yet"
 
 
-def _forecast(one: Forecast, negligible: float) -> str:
-    where = f"{figures.factor(one.size_factor)} ({size(one.train_size)})"
+def _forecast(found: Findings, one: Forecast, negligible: float) -> str:
+    where = f"{figures.factor(one.size_factor)} ({size(one.train_size)}{in_groups(found, one.train_size)})"
     if not isfinite(one.score):
         return f"At {where} there is no forecast: {one.status}."
     return (
@@ -89,7 +124,10 @@ def ranges(found: Findings) -> list[str]:
         f"The true gain at 10× lies between {figures.number(tenfold.gain_low, 2)} and"
         f" {figures.number(tenfold.gain_high, 2)}."
     )
-    return [*(_forecast(one, found.outlook.negligible_gain) for one in found.forecasts), f"{gains} {scope(found)}"]
+    return [
+        *(_forecast(found, one, found.outlook.negligible_gain) for one in found.forecasts),
+        f"{gains} {scope(found)}",
+    ]
 
 
 def scope(found: Findings) -> str:
@@ -107,14 +145,15 @@ def target(found: Findings) -> str | None:
             f"The target of {goal.score:.10g} lies within the uncertainty of a level curve, so luck decides more than"
             f" {_resource(found.curve)}. {_odds(goal)}"
         )
-    return _target(found.curve, goal)
+    return _target(found, goal)
 
 
 def _odds(goal: Target) -> str:
     return f"The chance of reaching it is {chance(goal.chance_at_2x)} at 2× and {chance(goal.chance_at_10x)} at 10×."
 
 
-def _target(curve: Curve, goal: Target) -> str:
+def _target(found: Findings, goal: Target) -> str:
+    curve = found.curve
     name, largest = f"The target of {goal.score:.10g}", curve.sizes[-1]
     match goal.reach:
         case Reach.REACHED:
@@ -122,7 +161,7 @@ def _target(curve: Curve, goal: Target) -> str:
         case Reach.AHEAD:
             low = rough_size(goal.low if isfinite(goal.low) else largest)
             span = f"{low} to {rough_size(goal.high)}" if isfinite(goal.high) else f"from {low} to possibly never"
-            about = f"about {_place(curve, float(f'{goal.train_size:.3g}'))}"
+            about = f"about {_place(curve, float(f'{goal.train_size:.3g}'))}{in_groups(found, goal.train_size)}"
             return (
                 f"{name} needs {about}, {figures.factor(float(f'{goal.train_size / largest:.2g}'))} the largest"
                 f" ({span}). {_odds(goal)}"
@@ -141,13 +180,13 @@ def _target(curve: Curve, goal: Target) -> str:
             meant = (
                 f"The scores are negative, as negated errors are, so {goal.score:.10g} likely means {-goal.score:.10g}."
             )
-            return f"{meant} {_target(curve, goal.negated)}"
+            return f"{meant} {_target(found, goal.negated)}"
     return f"The size for {name.lower()} cannot be forecast: {goal.status}."
 
 
 def course(found: Findings) -> str:
     curve, outlook = found.curve, found.outlook
-    last = f"{score(found.last_score)} at {_place(curve, curve.sizes[-1])}"
+    last = f"{score(found.last_score)} at {_place(curve, curve.sizes[-1])}{in_groups(found, curve.sizes[-1])}"
     if len(curve.sizes) == 1:
         return f"The only point is {last}."
     said = f"So far the score goes from {score(curve.scores[0])} at {_place(curve, curve.sizes[0])} to {last}."
@@ -215,7 +254,9 @@ def _no_fall(found: Findings) -> str:
 
 
 def gap(found: Findings) -> str | None:
-    if not (apart := found.gap):
+    # A learner that only guesses has a small gap, and no merit in it.
+    is_guessing = found.context and found.context.beats_guessing is False
+    if not (apart := found.gap) or (is_guessing and not apart.is_large):
         return None
     start = f"At {_place(found.curve, apart.train_size)} the training score is {score(apart.train_score)}"
     if apart.gap <= 0:

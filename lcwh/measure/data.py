@@ -30,6 +30,15 @@ class Data:
     labels: Any
     groups: Any
     path: Path | None = None
+    # As they were given.
+    times: Any = None
+    group_column: str | None = None
+    # The columns that are features whatever they look like.
+    kept: tuple[str, ...] = ()
+
+    @property
+    def n_features(self) -> int:
+        return int([*self.features.shape, 1][1])
 
     @cached_property
     def digest(self) -> str:
@@ -42,16 +51,16 @@ class Data:
         )
 
 
-def data_from(given: Any, labels: Any, groups: Any, ignore: str | Sequence[str] = ()) -> Data:
-    """`labels` and `groups` are arrays, or the names of columns."""
-    name, path, ignored = "data", None, [ignore] if isinstance(ignore, str) else list(ignore)
+def data_from(
+    given: Any, labels: Any, groups: Any, times: Any, ignore: str | Sequence[str], keep: str | Sequence[str]
+) -> Data:
+    """`labels`, `groups` and `times` are arrays, or the names of columns."""
+    name, path, group_column = "data", None, groups if isinstance(groups, str) else getattr(groups, "name", None)
+    ignored, kept_columns = ([names] if isinstance(names, str) else list(names) for names in (ignore, keep))
     if isinstance(given, str | Path):
         name, path = Path(given).stem, Path(given).resolve() if Path(given).is_file() else None
-        given = (
-            _read(path, [choice for choice in (labels, groups, *ignored) if isinstance(choice, str)])
-            if path
-            else _bundled(str(given))
-        )
+        others = [choice for choice in (labels, groups, times, *ignored) if isinstance(choice, str)]
+        given = _read(path, others, kept_columns) if path else _bundled(str(given))
         labels = labels if path or labels is not None else "target"
     elif not isinstance(given, pd.DataFrame) and not hasattr(given, "tocsr"):
         given = given.to_pandas() if hasattr(given, "to_pandas") else np.asarray(given)
@@ -59,22 +68,31 @@ def data_from(given: Any, labels: Any, groups: Any, ignore: str | Sequence[str] 
             given = pd.DataFrame(given).infer_objects()
     if labels is None:
         raise LcwhError(f"Name the column to predict with {argument('y')}.")
-    columns = [choice for choice in (labels, groups, *ignored) if isinstance(choice, str)]
-    for column in columns:
+    columns = [choice for choice in (labels, groups, times, *ignored) if isinstance(choice, str)]
+    label_column = labels if isinstance(labels, str) else None
+    for column in columns + kept_columns:
         if column not in getattr(given, "columns", ()):
             raise unknown_name("column", column, map(str, getattr(given, "columns", ())))
-    labels, groups = (given[choice] if isinstance(choice, str) else choice for choice in (labels, groups))
+    labels, groups, times = (given[one] if isinstance(one, str) else one for one in (labels, groups, times))
+    # The time can be a feature as well.
+    columns = [
+        column for column in columns if column not in kept_columns or column in ignored or column == label_column
+    ]
     features, labels = given.drop(columns=columns) if columns else given, np.asarray(labels)
-    if labels.shape != features.shape[:1] or (groups is not None and len(groups) != len(labels)):
+    if labels.shape != features.shape[:1] or any(
+        one is not None and len(one) != len(labels) for one in (groups, times)
+    ):
         raise LcwhError(
             f"There are {features.shape[0]:,} rows, but labels of shape {labels.shape}. Give each row one"
-            f" label, and one group or none."
+            f" label, and one group and time or none."
         )
     kept = np.flatnonzero(~pd.isna(labels))
     if len(kept) < len(labels):
         notice(f"Left out {counted(len(labels) - len(kept), 'row')} without a label.")
     codes = None if groups is None else pd.factorize(np.asarray(groups)[kept], use_na_sentinel=False)[0]
-    return Data(name, rows_of(features, kept), np.array(labels[kept].tolist()), codes, path)
+    times = None if times is None else np.asarray(times)[kept]
+    labels, group_name = np.array(labels[kept].tolist()), group_column if isinstance(group_column, str) else None
+    return Data(name, rows_of(features, kept), labels, codes, path, times, group_name, tuple(kept_columns))
 
 
 def rows_of(features: Any, rows: Any) -> Any:
@@ -91,13 +109,13 @@ def _bundled(name: str) -> pd.DataFrame:
     return getattr(datasets, f"load_{name}")(as_frame=True).frame
 
 
-def _read(path: Path, named: list[str]) -> pd.DataFrame:
+def _read(path: Path, others: list[str], kept: list[str]) -> pd.DataFrame:
     with duckdb.connect() as connection, TemporaryDirectory() as scratch:
         with unreadable(str(path)):
             tables = formats.read_file(connection, path, Path(scratch))
         table = Table(connection, [Part(str(path), *tables[0])])
         # A row number would leak the label of a sorted file.
-        ids = [column for column in table.columns if _is_row_id(column) and column.name not in named]
+        ids = [column for column in table.columns if _is_row_id(column) and column.name not in others + kept]
         columns = [column for column in table.columns if column not in ids]
         numeric = [column for column in columns if _holds_numbers(column)]
         for column in numeric:
@@ -109,12 +127,13 @@ def _read(path: Path, named: list[str]) -> pd.DataFrame:
             for column in columns
         ]
         frame = connection.sql(f"select {', '.join(cells)} from given").df()
-    kinds = {"numbers": numeric, "categories": [column for column in columns if column not in numeric], "left out": ids}
-    notice(
-        printable(
-            f"Read {path.name}. " + " ".join(f"{kind.capitalize()}: {listing(of)}." for kind, of in kinds.items() if of)
-        )
-    )
+    features = [column for column in columns if column.name not in others or column.name in kept]
+    kinds = {
+        "Numeric features": [column for column in features if column in numeric],
+        "Categorical features": [column for column in features if column not in numeric],
+        "Left out": ids,
+    }
+    notice(printable(f"Read {path.name}. " + " ".join(f"{kind}: {listing(of)}." for kind, of in kinds.items() if of)))
     return frame.set_axis([column.name for column in columns], axis=1).dropna(how="all")
 
 
@@ -128,16 +147,3 @@ def _holds_numbers(column: Column) -> bool:
     """Nearly all cells are enough: a stray word is a mistake to report, and does not make categories."""
     plain = [cell for cell in column.cells if looks_numeric(cell) and not cell.strip("+-0123456789.,eE% ")]
     return len(plain) >= 0.95 * len(column.cells)
-
-
-def with_preprocessing(estimator: Any, features: pd.DataFrame) -> Any:
-    """As one pipeline, so that it is fitted on each training subset alone."""
-    from sklearn.compose import make_column_transformer
-    from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import OneHotEncoder
-
-    is_number = np.array([pd.api.types.is_numeric_dtype(kind) for kind in features.dtypes])
-    encoder = OneHotEncoder(handle_unknown="ignore", max_categories=100, sparse_output=False)
-    imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-    return make_pipeline(make_column_transformer((imputer, is_number), (encoder, ~is_number)), estimator)

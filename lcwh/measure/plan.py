@@ -1,76 +1,111 @@
 """From what the user asks for to tasks. Whatever can be refused is refused here, before any training."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import is_classifier, is_regressor
 
 from lcwh.errors import LcwhError
 from lcwh.ingest.imbalance import METRICS, Design, Study
-from lcwh.measure.data import Data, with_preprocessing
-from lcwh.measure.fits import Job, Task
+from lcwh.measure import budget, designs
+from lcwh.measure.data import Data
+from lcwh.measure.fits import Job, Outcome, Task
 from lcwh.measure.identity import identity_of
-from lcwh.measure.scoring import scorer_for
-from lcwh.measure.splits import Splitter
+from lcwh.measure.leaks import refuse_leaks
+from lcwh.measure.preparing import prepared
+from lcwh.measure.scoring import negligible_gain, scorer_for
+from lcwh.measure.splits import Fixed, Splitter
 from lcwh.spelling import argument
+from lcwh.stats.batch import IntArray
 
 MAX_FITS = 5_000_000
 _SOCOL_REACH = 10
+# The default sizes start from this many groups.
+_FEWEST_GROUPS = 4
+_EXCLUSIONS = {
+    "minority_ratios": ("groups", "time", "cv"),
+    "cv": ("time", "repeats", "socol_repeats"),
+    "time": ("socol_repeats",),
+}
+
+# A minority ratio, if there is one, and a size.
+Point = tuple[float | None, int]
 
 
 @dataclass(frozen=True)
 class Request:
-    sizes: Sequence[float] | None = None
-    repeats: int = 10
-    metrics: str | Sequence[str] = ()
-    seed: int = 0
-    minority_ratios: Sequence[float] = ()
+    sizes: Sequence[float] | None
+    repeats: int | None
+    metrics: str | Sequence[str]
+    seed: int
+    minority_ratios: Sequence[float]
     # The number of seeds for Socol's slope method; 0 leaves it out.
-    socol_repeats: int = 0
+    socol_repeats: int
+    cv: Any
+    scale: bool
 
 
 @dataclass(frozen=True)
 class Plan:
     job: Job
-    tasks: list[Task]
+    request: Request
+    points: list[Point]
+    # By size.
+    repeats: dict[int, int]
     # For Socol's method: the tasks around each point of each curve.
     neighbours: dict[tuple[str, float | None, int], list[Task]]
 
+    @property
+    def tasks(self) -> list[Task]:
+        return [
+            Task(name, ratio, size, repeat)
+            for repeat in range(max(self.repeats.values()))
+            for ratio, size in self.points[::-1]
+            if repeat < self.repeats[size]
+            for name in self.job.estimators
+        ]
+
+    def refined(self, outcomes: dict[Task, Outcome]) -> Self:
+        """Unless their number was given, all learners get the repeats that the noisiest needs, and so stay paired."""
+        if self.request.repeats or self.job.splitter.fixed or self.request.minority_ratios:
+            return self
+        metric, repeats = next(iter(self.job.scorers)), dict(self.repeats)
+        for name in self.job.estimators:
+            found: dict[int, list[float]] = {}
+            for task in self.tasks:
+                if task.learner == name and (scores := outcomes[task]["scores"].get(metric)):
+                    found.setdefault(task.size, []).append(scores[1])
+            if found:
+                curve = {size: np.array(values) for size, values in sorted(found.items())}
+                for size, count in budget.needed_repeats(curve, negligible_gain(metric, curve)).items():
+                    repeats[size] = max(repeats[size], count)
+        return replace(self, repeats=repeats)
+
 
 def plan(data: Data, estimators: dict[str, Any], request: Request) -> Plan:
-    if request.repeats < 1 or request.seed < 0 or request.socol_repeats < 0:
+    if (request.repeats is not None and request.repeats < 1) or request.seed < 0 or request.socol_repeats < 0:
         raise LcwhError("There must be at least one repeat, and the seed must not be negative.")
     classes, strata = _classes(data, estimators)
-    splitter, ratios = Splitter(strata, data.groups, request.seed), list(request.minority_ratios)
-    if ratios and data.groups is not None:
-        raise LcwhError(f"{argument('minority_ratios')} cannot be combined with {argument('groups')}.")
-    if ratios and len(classes) != 2:
-        raise LcwhError(f"{argument('minority_ratios')} needs two classes, but the data has {len(classes)} classes.")
-    Study(ratios)
+    splitter, ratios = _splitter(data, classes, strata, request), list(request.minority_ratios)
+    refuse_leaks(data, strata if classes else None, knows_time=splitter.fixed is not None)
+    data = _with_dates_as_numbers(data)
     largest: dict[float | None, int] = {ratio: splitter.largest_size(ratio) for ratio in ratios}
     largest = largest or {None: splitter.largest_size()}
-    sizes = _sizes(request.sizes, min(largest.values()), max(len(classes), 2))
-    points: list[tuple[float | None, int]] = [(None, size) for size in sizes]
-    if ratios:
-        design = Design.of(ratios, sizes)
-        points = list(zip(design.ratios.tolist(), design.class_sizes.sum(axis=1).tolist(), strict=True))
-    if len(points) * len(estimators) * (request.repeats + 21 * request.socol_repeats) > MAX_FITS:
+    points = _points(request, min(largest.values()), len(classes), splitter.rows_per_group)
+    sizes, stated = sorted({size for _, size in points}), request.repeats or (budget.FULL_REPEATS if ratios else None)
+    stated = len(splitter.fixed.pairs) if splitter.fixed else stated
+    repeats = dict.fromkeys(sizes, stated) if stated else budget.first_repeats(sizes, splitter.rows_per_group)
+    if len(points) * len(estimators) * (max(repeats.values()) + 21 * request.socol_repeats) > MAX_FITS:
         raise LcwhError(f"That is more than {MAX_FITS:,} fits. Ask for fewer sizes or repeats.")
 
     given = [request.metrics] if isinstance(request.metrics, str) else request.metrics
     names = [*(METRICS if ratios else ()), *(name.strip() for text in given for name in text.split(","))]
     scorers = {name: scorer_for(name, len(classes)) for name in names or ["accuracy" if classes else "r2"]}
-    if data.needs_preprocessing:
-        # A pipeline brings its own, which may need the columns as they are.
-        estimators = {
-            name: estimator if _takes_raw_columns(estimator) else with_preprocessing(estimator, data.features)
-            for name, estimator in estimators.items()
-        }
-    tasks = [
-        Task(name, *point, repeat) for repeat in range(request.repeats) for point in points[::-1] for name in estimators
-    ]
+    estimators = {
+        name: prepared(name, estimator, data, splitter, request.scale) for name, estimator in estimators.items()
+    }
     neighbours = {
         (name, ratio, size): [
             Task(name, ratio, near, repeat)
@@ -82,7 +117,55 @@ def plan(data: Data, estimators: dict[str, Any], request: Request) -> Plan:
         if request.socol_repeats
     }
     identities = {name: _identity(name, estimator) for name, estimator in estimators.items()}
-    return Plan(Job(data, classes, splitter, estimators, identities, scorers), tasks, neighbours)
+    return Plan(Job(data, classes, splitter, estimators, identities, scorers), request, points, repeats, neighbours)
+
+
+def _splitter(data: Data, classes: list[Any], strata: IntArray, request: Request) -> Splitter:
+    is_given = {
+        "minority_ratios": bool(len(request.minority_ratios)),
+        "groups": data.groups is not None,
+        "time": data.times is not None,
+        "cv": request.cv is not None,
+        "repeats": request.repeats is not None,
+        "socol_repeats": request.socol_repeats > 0,
+    }
+    for name, others in _EXCLUSIONS.items():
+        for other in others:
+            if is_given[name] and is_given[other]:
+                raise LcwhError(f"{argument(name)} cannot be combined with {argument(other)}.")
+    if is_given["minority_ratios"] and len(classes) != 2:
+        raise LcwhError(f"{argument('minority_ratios')} needs two classes, but the data has {len(classes)} classes.")
+    if data.groups is not None and data.groups.max() < 1:
+        raise LcwhError("All rows are of one group, so none can be held out.")
+    Study(request.minority_ratios)
+    fixed: Fixed | None = None
+    if is_given["time"]:
+        times = designs.as_numbers(data.times, argument("time"))
+        fixed = designs.rolling_origins(times, data.groups, request.repeats or designs.N_ORIGINS)
+    elif is_given["cv"]:
+        fixed = designs.from_splitter(request.cv, data, bool(classes), request.seed)
+    return Splitter(strata, data.groups, request.seed, fixed)
+
+
+def _with_dates_as_numbers(data: Data) -> Data:
+    """As categories, no later date would be like any that was trained on."""
+    dates = [name for name in getattr(data.features, "columns", ()) if designs.looks_like_dates(data.features[name])]
+    if not dates:
+        return data
+    features = data.features.copy()
+    for name in dates:
+        features[name] = designs.as_numbers(features[name], f'"{name}"')
+    return replace(data, features=features)
+
+
+def _points(request: Request, largest: int, n_classes: int, rows_per_group: float) -> list[Point]:
+    in_groups = min(round(_FEWEST_GROUPS * rows_per_group), largest // 4) if rows_per_group > 1 else 0
+    wanted = budget.default_sizes(largest, max(n_classes, 2, in_groups)) if request.sizes is None else request.sizes
+    sizes = budget.checked_sizes(wanted, largest, n_classes)
+    if not len(request.minority_ratios):
+        return [(None, size) for size in sizes]
+    design = Design.of(request.minority_ratios, sizes)
+    return list(zip(design.ratios.tolist(), design.class_sizes.sum(axis=1).tolist(), strict=True))
 
 
 def _identity(name: str, estimator: Any) -> str:
@@ -90,11 +173,6 @@ def _identity(name: str, estimator: Any) -> str:
         return identity_of(estimator)
     except (AttributeError, RuntimeError, TypeError) as error:
         raise LcwhError(f'Cannot copy the learner "{name}" for training: {error}') from error
-
-
-def _takes_raw_columns(estimator: Any) -> bool:
-    first = getattr(estimator, "steps", [(None, None)])[0][1]
-    return any(word in type(first).__name__ for word in ("Transformer", "Encoder", "Imputer", "Vectorizer", "Union"))
 
 
 def _classes(data: Data, estimators: dict[str, Any]) -> tuple[list[Any], Any]:
@@ -117,21 +195,3 @@ def _classes(data: Data, estimators: dict[str, Any]) -> tuple[list[Any], Any]:
         )
     order = np.argsort(-counts, kind="stable")
     return values[order].tolist(), np.argsort(order)[codes]
-
-
-def _sizes(given: Sequence[float] | None, largest: int, smallest: int) -> list[int]:
-    if given is None:
-        # LCDB's sizes, two to a doubling, and then all that there is.
-        start = 16 if largest >= 64 else 4
-        ladder = np.round(start * 2 ** (np.arange(80) / 2))
-        given = [*ladder[(ladder > smallest) & (ladder < largest / 1.15)], max(largest, smallest)]
-    are_shares = all(0 < size <= 1 for size in given)
-    sizes = sorted({round(size * largest) if are_shares else size for size in given})
-    if not sizes or not all(size >= smallest and float(size).is_integer() for size in sizes):
-        raise LcwhError(f"Sizes must be whole numbers of {smallest} or more, or all fractions of the data.")
-    if sizes[-1] > largest:
-        raise LcwhError(
-            f"Size {sizes[-1]:,.0f} is larger than the {largest:,} rows left for training. Give smaller"
-            f" {argument('sizes')}."
-        )
-    return list(map(int, sizes))

@@ -20,7 +20,7 @@ Results = Generator[tuple[Task, Outcome], None, None]
 
 def run_all(job: Job, tasks: list[Task], journal: Path, jobs: int, scheduler: str | None) -> dict[Task, Outcome]:
     """Only what the journal lacks is trained. A fit that failed is tried again."""
-    shared = [job.data.digest, job.splitter.seed]
+    shared = [job.data.digest, job.splitter.digest]
     marks = {name: joblib.hash([shared, identity]) for name, identity in job.identities.items()}
     keys = {task: json.dumps([marks[task.learner], *task[1:]]) for task in tasks}
     journal.parent.mkdir(parents=True, exist_ok=True)

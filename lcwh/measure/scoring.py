@@ -7,7 +7,9 @@ import numpy as np
 from sklearn import metrics
 
 from lcwh.errors import LcwhError, unknown_name
-from lcwh.metrics import METRICS
+from lcwh.metrics import METRICS, Metric, metric_of
+from lcwh.stats.batch import CurveBatch, FloatArray
+from lcwh.stats.scales import Bounds, Scale
 
 # Parts of the names of scikit-learn's own scorers for regression.
 _REGRESSION = ("r2", "_error", "explained_variance", "_deviance", "d2_absolute")
@@ -15,6 +17,19 @@ _REGRESSION = ("r2", "_error", "explained_variance", "_deviance", "d2_absolute")
 
 def _error_rate(truth: Any, predicted: Any, among: Any) -> float:
     return float(np.mean(predicted[truth == among] != among))
+
+
+def metric_for(name: str) -> Metric:
+    # Whatever else scikit-learn calls a scorer is better when higher.
+    return metric_of(name) or METRICS["score"]
+
+
+def negligible_gain(name: str, scores: dict[int, FloatArray]) -> float:
+    """For a curve's scores by size."""
+    metric, curve = metric_for(name), CurveBatch.of(list(scores), [values.mean() for values in scores.values()])
+    rising = np.array([metric.higher_is_better])
+    bounds = Bounds.of(curve, rising, *np.array([[metric.lowest], [metric.highest]], dtype=float))
+    return float(Scale.of(curve.oriented(rising), bounds).negligible_gains[0])
 
 
 def scorer_for(name: str, n_classes: int) -> Any:

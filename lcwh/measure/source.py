@@ -11,27 +11,33 @@ from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice, printable
 from lcwh.ingest.imbalance import ratio_labels
 from lcwh.ingest.source import Source, Staged, offer
+from lcwh.measure.context import contexts
 from lcwh.measure.fits import Outcome, Task
-from lcwh.measure.plan import Plan, Request
-from lcwh.metrics import METRICS, Metric, metric_of
+from lcwh.measure.methods import methods_of
+from lcwh.measure.plan import Plan
+from lcwh.measure.scoring import metric_for
 from lcwh.stats.slopes import slope_verdicts
 
 
-def origin_of(plan: Plan, request: Request) -> str:
-    data, ratios = plan.job.data, sorted(request.minority_ratios)
+def origin_of(plan: Plan) -> str:
+    data, ratios = plan.job.data, sorted(plan.request.minority_ratios)
     return f"{', '.join(plan.job.estimators)} on {data.path or data.name} ({data.digest[:8]})" + (
         f" at ratios {ratios}" if ratios else ""
     )
 
 
-def settings_of(plan: Plan, request: Request) -> dict[str, Any]:
+def settings_of(plan: Plan) -> dict[str, Any]:
+    sizes = sorted(plan.repeats)
     return {
         "learners": plan.job.identities,
-        "sizes": sorted({task.size for task in plan.tasks}),
+        "splits": plan.job.splitter.digest,
+        "sizes": sizes,
+        "repeats_by_size": [plan.repeats[size] for size in sizes],
         "metrics": list(plan.job.scorers),
-        "minority_ratios": sorted(map(float, request.minority_ratios)),
-        "repeats": int(request.repeats),
-        "socol_repeats": int(request.socol_repeats),
+        "minority_ratios": sorted(map(float, plan.request.minority_ratios)),
+        "repeats": int(max(plan.repeats.values())),
+        "socol_repeats": int(plan.request.socol_repeats),
+        "methods": methods_of(plan),
     }
 
 
@@ -40,13 +46,7 @@ def _columns(rows: list[dict[str, Any]]) -> dict[str, Any]:
     return {name: np.array([row[name] for row in rows], dtype=object if name in is_text else float) for name in rows[0]}
 
 
-def _metric(name: str) -> Metric:
-    # Whatever else scikit-learn calls a scorer is better when higher.
-    known = metric_of(name)
-    return known or METRICS["score"]
-
-
-def measured_source(name: str, plan: Plan, request: Request, outcomes: dict[Task, Outcome]) -> Source:
+def measured_source(name: str, plan: Plan, outcomes: dict[Task, Outcome]) -> Source:
     metrics, data = list(plan.job.scorers), plan.job.data
     curves = dict.fromkeys((task.learner, task.ratio, metric) for task in plan.tasks for metric in metrics)
     series = {curve: number for number, curve in enumerate(curves)}
@@ -90,20 +90,25 @@ def measured_source(name: str, plan: Plan, request: Request, outcomes: dict[Task
             "split": split,
             "labels": ratio_labels(ratio),
             "is_primary": metric == metrics[0] and slot == 2,
-            **_metric(metric).columns,
+            **metric_for(metric).columns,
             "held_out_ratio": plan.job.splitter.held_out_ratio(ratio),
         }
         for (learner, ratio, metric), number in series.items()
         for slot, split in ((1, "train"), (2, "test" if ratio else "valid"))
     ]
     slopes = _slopes(plan, outcomes, series, metrics[0])
-    sized = {"dataset": data.name, "n_instances": len(data.labels), "n_features": [*data.features.shape, 1][1]}
+    largest = dict(sorted(plan.points, key=lambda point: point[1]))
+    around = {ratio: contexts(plan.job, ratio, size, plan.repeats[size]) for ratio, size in largest.items()}
+    in_context = [
+        {"series": number, "slot": 2, **around[ratio][metric]} for (_, ratio, metric), number in series.items()
+    ]
+    sized = {"dataset": data.name, "n_instances": len(data.labels), "n_features": data.n_features}
 
     def stage(connection: DuckDBPyConnection) -> Staged:
         def query(title: str, rows: list[dict[str, Any]]) -> str:
             return offer(connection, f"measured_{title}", _columns(rows))
 
-        extras = {"fit_failures": failures, "stored_slopes": slopes}
+        extras = {"fit_failures": failures, "stored_slopes": slopes, "stored_contexts": in_context}
         return Staged(
             [query("runs", runs)],
             query("curves", described),
@@ -111,16 +116,16 @@ def measured_source(name: str, plan: Plan, request: Request, outcomes: dict[Task
             extras={table: query(table, rows) for table, rows in extras.items() if rows},
         )
 
-    settings = settings_of(plan, request)
+    settings = settings_of(plan)
     inputs = [data.path] if data.path else []
     return Source(
         name,
         "measured",
-        origin_of(plan, request),
+        origin_of(plan),
         stage,
         joblib.hash([runs, described, slopes]),
         settings,
-        request.seed,
+        plan.request.seed,
         inputs,
         may_replace_any=True,
     )
@@ -133,7 +138,7 @@ def _slopes(plan: Plan, outcomes: dict[Task, Outcome], series: dict[Any, int], m
         around.setdefault(series[learner, ratio, metric], {})[size] = np.reshape(scored, (-1, 2))
     rows = []
     for number, samples in around.items():
-        slopes, verdict = slope_verdicts(list(samples.values()), _metric(metric).higher_is_better)
+        slopes, verdict = slope_verdicts(list(samples.values()), metric_for(metric).higher_is_better)
         rows += [
             {"series": number, "slot": 2, "train_size": size, "slope": slope, "is_non_monotone_socol": verdict}
             for size, slope in zip(samples, slopes, strict=True)

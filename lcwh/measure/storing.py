@@ -31,32 +31,43 @@ def measure(
     planned = plan(data, named_estimators(learners), request)
     with suppress(file.NoWarehouseError):
         # A name that cannot be had is refused before any training.
-        _name_for(store, source, planned, request)
+        _name_for(store, source, planned)
     tasks = dict.fromkeys(planned.tasks + [task for near in planned.neighbours.values() for task in near])
-    outcomes = run_all(planned.job, list(tasks), store.path.with_name(f"{store.path.name}.fits"), jobs, scheduler)
+    journal = store.path.with_name(f"{store.path.name}.fits")
+    outcomes = run_all(planned.job, list(tasks), journal, jobs, scheduler)
+    planned = planned.refined(outcomes)
+    if further := [task for task in planned.tasks if task not in outcomes]:
+        notice("The largest sizes are noisy, so they get more repeats.")
+        outcomes |= run_all(planned.job, further, journal, jobs, scheduler)
     with store.writing():
-        name = _name_for(store, source, planned, request)
-        store.load([measured_source(name, planned, request, outcomes)])
+        name = _name_for(store, source, planned)
+        store.load([measured_source(name, planned, outcomes)])
     notice(f"The curves are in the source {name}.")
     return name
 
 
-def _name_for(store: Store, given: str | None, planned: Plan, request: Request) -> str:
+def _name_for(store: Store, given: str | None, planned: Plan) -> str:
     """A source that the user did not name is replaced only by a run that holds all of its fits."""
     held = {row["source"]: row for row in store.records("from sources")}
     if given in held and held[given]["kind"] != "measured":
         raise LcwhError(
             f'The source "{given}" already holds {held[given]["origin"]}. Choose another {argument("source")}.'
         )
-    origin, ours = origin_of(planned, request), settings_of(planned, request)
+    origin, ours = origin_of(planned), settings_of(planned)
 
     def is_covered(source: dict[str, Any]) -> bool:
         its = json.loads(source["settings"])
+        is_same_study = source["origin"] == origin and all(
+            its.get(name) == ours[name] for name in ("learners", "splits")
+        )
         return (
-            (source["origin"], source["seed"]) == (origin, request.seed)
-            and its.get("learners") == ours["learners"]
-            and all(set(its[name]) <= set(ours[name]) for name in ("sizes", "metrics"))
-            and all(its[name] <= ours[name] for name in ("repeats", "socol_repeats"))
+            is_same_study
+            and set(its["metrics"]) <= set(ours["metrics"])
+            and its["socol_repeats"] <= ours["socol_repeats"]
+            and all(
+                count <= planned.repeats.get(size, 0)
+                for size, count in zip(its["sizes"], its["repeats_by_size"], strict=True)
+            )
         )
 
     stem = planned.job.data.name

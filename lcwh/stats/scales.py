@@ -61,7 +61,7 @@ class Scale:
     def of(cls, curves: CurveBatch, bounds: Bounds) -> Self:
         scores, last = curves.scores, curves.scores[:, -1]
         # A failure at the smallest size must not set the unit for all the rest.
-        span, later_span = np.ptp(scores, axis=1), np.ptp(scores[:, 1:], axis=1)
+        span, later_span = np.ptp(scores, axis=1), np.ptp(scores[:, min(1, scores.shape[1] - 1) :], axis=1)
         span = np.where(curves.n_points > 3, np.minimum(span, 5 * later_span), span)
         spread = np.maximum(span, 1e-3 * np.abs(last))
         unit = np.where(np.isfinite(bounds.best), bounds.best - last, spread)

@@ -20,6 +20,7 @@ GRAINS = {
     "curve_backtests": CURVE,
     "curve_crossings": f"{CURVE}, overtaken_curve_id, start_size",
     "curve_outlooks": CURVE,
+    "curve_contexts": CURVE,
     "diverged_runs": f"{CURVE}, train_size, repeat",
     "lcwh_steady_curves": CURVE,
     "learner_standings": f"contest_id, {CURVE}",
@@ -54,8 +55,8 @@ def plain(full):
 
 @pytest.mark.parametrize("view", sql.names("views"))
 def test_each_view_answers_in_a_plain_client_and_keeps_its_grain(plain, view):
-    # Only `measure` fills the slopes.
-    assert len(plain.sql(f"from {view} limit 1").fetchall()) == (view != "curve_slopes")
+    # Only `measure` fills these two.
+    assert len(plain.sql(f"from {view} limit 1").fetchall()) == (view not in ("curve_slopes", "curve_contexts"))
     if GRAINS[view]:
         assert plain.sql(f"select {GRAINS[view]} from {view} group by all having count(*) > 1").fetchall() == []
 

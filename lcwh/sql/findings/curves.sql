@@ -20,6 +20,7 @@ select
         'train_curve_id': train_curve_id, 'train_size': gap_size, 'train_score': train_score, 'gap': outlook.gap,
         'first_size': first_gap_size, 'first_gap': first_gap, 'is_large': is_gap_large
     }) as gap,
+    if(context.curve_id is null, null, context) as context,
     diverged.diverged_runs,
     drops,
     plateau_size,
@@ -31,5 +32,6 @@ left join stored_outlooks as outlook using (curve_id)
 left join stored_backtests as backtest using (curve_id)
 left join stored_monotonicity using (curve_id)
 left join stored_plateaus using (curve_id)
+left join curve_contexts as context using (curve_id)
 left join diverged using (curve_id)
 left join fits using (curve_id)

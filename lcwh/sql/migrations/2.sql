@@ -1,6 +1,6 @@
 -- adds: best_fits, curve_outlooks, diverged_runs, lcwh_steady_curves, learner_comparisons, learner_leads
 -- adds: learner_standings, stored_comparisons, stored_contenders, stored_diverged_runs, stored_inputs
--- adds: stored_outlooks, stored_study_plateaus
+-- adds: stored_outlooks, stored_study_plateaus, curve_contexts, stored_contexts
 -- recomputes: forecasts, plateau
 alter table sources add column left_out json;
 alter table stored_forecasts add column chance_of_gain double;
