@@ -58,6 +58,8 @@ def accuracy(folder):
     with Warehouse(folder / "plans.duckdb") as warehouse:
         plans = {"full": full, "default": [_as_planned(*pilot) for pilot in full]}
         answers = {name: pilots.answered(warehouse, name, cut) for name, cut in plans.items()}
+    common = set.intersection(*(set(its["dataset"]) for its in answers.values()))
+    answers = {name: its[its["dataset"].isin(common)] for name, its in answers.items()}
     show(
         "Forecasts at 10×",
         [

@@ -52,7 +52,12 @@ class Data:
 
 
 def data_from(
-    given: Any, labels: Any, groups: Any, times: Any, ignore: str | Sequence[str], keep: str | Sequence[str]
+    given: Any,
+    labels: Any,
+    groups: Any,
+    times: Any = None,
+    ignore: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
 ) -> Data:
     """`labels`, `groups` and `times` are arrays, or the names of columns."""
     name, path, group_column = "data", None, groups if isinstance(groups, str) else getattr(groups, "name", None)

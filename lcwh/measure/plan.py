@@ -36,15 +36,15 @@ Point = tuple[float | None, int]
 
 @dataclass(frozen=True)
 class Request:
-    sizes: Sequence[float] | None
-    repeats: int | None
-    metrics: str | Sequence[str]
-    seed: int
-    minority_ratios: Sequence[float]
+    sizes: Sequence[float] | None = None
+    repeats: int | None = None
+    metrics: str | Sequence[str] = ()
+    seed: int = 0
+    minority_ratios: Sequence[float] = ()
     # The number of seeds for Socol's slope method; 0 leaves it out.
-    socol_repeats: int
-    cv: Any
-    scale: bool
+    socol_repeats: int = 0
+    cv: Any = None
+    scale: bool = False
 
 
 @dataclass(frozen=True)
