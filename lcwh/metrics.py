@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import lru_cache
+from typing import NamedTuple, Self
 
 # A gain is negligible below this share of a perfect score or a closed range, and otherwise below the second
 # share of the distance to the best possible score or, without one, of the curve's span.
@@ -59,7 +60,7 @@ _KNOWN = [
     Metric(
         "loss",
         r"\w*loss|error|err|n?r?msle|medae|[sw]?mape|mase|brier|deviance|bp[bc]|fid|ece|crps|cost|risk|regret"
-        r"|misclassification",
+        r"|misclassification|(rel|relative) l ?[12]|l ?[12] (rel|relative)",
         False,
         0,
     ),
@@ -84,29 +85,75 @@ _KNOWN = [
     Metric("score", r"psnr|reward|likelihood|score", True),
 ]
 METRICS = {metric.name: metric for metric in _KNOWN}
+_ANY_METRIC = re.compile(rf"\b({'|'.join(metric.spellings for metric in _KNOWN)})\b")
+# These also name tasks and variants, as in "credit risk auc" and "error top 1", so any other metric's word beats them.
+_VAGUE = re.compile(r"score|risk|cost|regret|reward|likelihood|top ?[15]")
+_PREPOSITION = re.compile(r" (of|at|on|for|with|per|by|under|vs) ")
+
+
+class _Mention(NamedTuple):
+    metric: Metric
+    found: re.Match[str]
 
 
 def words_of(name: str) -> list[str]:
     """Lower-case words, with plurals made singular: "valAccs (R²)" gives val, acc, r2."""
+    return list(_words_of(name))
+
+
+@lru_cache(maxsize=10_000)
+def _words_of(name: str) -> tuple[str, ...]:
     name = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).replace("²", "2").replace("^", "").replace("%", " percent ")
     words = re.findall(r"\d+\.\d+|[^\W_]+", name.replace("#", " num ").lower())
     plural = r"^(score|error|err|acc|size|sample|example|instance|step|epoch|iteration|fold|seed|auc|f1|mae|r?mse)s$"
-    return [re.sub(plural, r"\1", word).replace("losses", "loss").replace("accuracies", "accuracy") for word in words]
+    singular = (re.sub(plural, r"\1", word) for word in words)
+    return tuple(word.replace("losses", "loss").replace("accuracies", "accuracy") for word in singular)
 
 
 def split_metric(words: list[str]) -> tuple[Metric, str, str] | None:
-    """The metric that the words name, its own words, and the rest."""
+    """The metric that the words name, its own words, and the rest. None too if they name two and neither leads."""
     text = " ".join(words)
-    for metric in _KNOWN:
-        if found := re.search(rf"\b({metric.spellings})\b", text):
-            if {"neg", "negative", "negated"} & set(words[:1]) and not metric.higher_is_better:
-                metric = metric.running(True, None, 0)
-            elif re.search(r"\bneg\w* log ?likelihood", text):
-                metric = metric.running(False)
-            elif re.search(r"^(1|one minus) ", text) and metric.highest == 1:
-                metric = metric.running(False, 0)
-            return metric, found[0], " ".join((text[: found.start()] + text[found.end() :]).split())
-    return None
+    head = _head(text)
+    if head is None:
+        return None
+    metric, found = head
+    if {"neg", "negative", "negated"} & set(words[:1]) and not metric.higher_is_better:
+        metric = metric.running(True, None, 0)
+    elif re.search(r"\bneg\w* log ?likelihood", text):
+        metric = metric.running(False)
+    elif re.search(r"^(1|one minus) ", text) and metric.highest == 1:
+        metric = metric.running(False, 0)
+    return metric, found[0], " ".join((text[: found.start()] + text[found.end() :]).split())
+
+
+def mentions_metric(name: str) -> bool:
+    """Whether or not its direction can be told."""
+    return bool(_ANY_METRIC.search(" ".join(words_of(name))))
+
+
+@lru_cache(maxsize=10_000)
+def _head(text: str) -> _Mention | None:
+    if not _ANY_METRIC.search(text):
+        return None
+    mentions = [_Mention(metric, found) for metric in _KNOWN if (found := re.search(rf"\b({metric.spellings})\b", text))]
+    if _agree(mentions) or mentions[0].metric.name == "skill":
+        return mentions[0]
+    preposition = _PREPOSITION.search(text)
+    phrase = text[: preposition.start()] if preposition else text
+    mentions = [one for one in mentions if one.found.end() <= len(phrase)] or mentions
+    mentions = [one for one in mentions if not _VAGUE.fullmatch(one.found[0])] or mentions[:1]
+    if _agree(mentions):
+        return mentions[0]
+    first, last = min(mentions, key=lambda one: one.found.start()), max(mentions, key=lambda one: one.found.end())
+    if last.found.start() - first.found.end() <= 1 and first.found.start() == 0:
+        # "dice loss" and "loss dice" are both losses.
+        return next(one for one in mentions if not one.metric.higher_is_better)
+    # "focal loss accuracy" ends in its head word. "accuracy focal loss" could as well begin with it.
+    return last if first.found.start() > 0 and last.found.end() == len(phrase) else None
+
+
+def _agree(mentions: list[_Mention]) -> bool:
+    return len({one.metric.higher_is_better for one in mentions}) == 1
 
 
 def metric_of(name: str) -> Metric | None:
