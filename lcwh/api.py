@@ -64,6 +64,7 @@ class Warehouse:
         learner: Names | None = None,
         dataset: str | None = None,
         higher_is_better: bool | None = None,
+        epoch: Literal["best", "last"] | None = None,
         ratios: Sequence[float] | None = None,
         sizes: Sequence[int] | None = None,
         repetitions: int | None = None,
@@ -104,6 +105,8 @@ class Warehouse:
             Files: the column that names the dataset.
         higher_is_better : bool, optional
             Files: the direction of the scores.
+        epoch : {"best", "last"}, optional
+            Files: which epoch of a run gives its score. The default is the best by the leading validation metric.
         ratios : list of float, optional
             Imbalance: the minority ratios. The default is 0.1 to 0.5.
         sizes : list of int, optional
@@ -448,6 +451,7 @@ def diagnose(
     learner: Names | None = None,
     dataset: str | None = None,
     higher_is_better: bool | None = None,
+    epoch: Literal["best", "last"] | None = None,
     ratios: Sequence[float] | None = None,
     sizes: Sequence[int] | None = None,
     repetitions: int | None = None,
@@ -472,7 +476,7 @@ def diagnose(
         Further sizes to forecast: ``50000``, or ``"5x"`` for five times the largest.
     plot : str or path, optional
         A .png, .svg or .pdf file to draw the primary curves in.
-    source, all_curves, size, score, repeat, learner, dataset, higher_is_better
+    source, all_curves, size, score, repeat, learner, dataset, higher_is_better, epoch
         As in `Warehouse.ingest`.
     ratios, sizes, repetitions, seed, learners, dimension, separation, scaling, leakage, metadata
         As in `Warehouse.ingest`, for the imbalance study and LCDB 1.1.

@@ -135,7 +135,9 @@ def mentions_metric(name: str) -> bool:
 def _head(text: str) -> _Mention | None:
     if not _ANY_METRIC.search(text):
         return None
-    mentions = [_Mention(metric, found) for metric in _KNOWN if (found := re.search(rf"\b({metric.spellings})\b", text))]
+    mentions = [
+        _Mention(metric, found) for metric in _KNOWN if (found := re.search(rf"\b({metric.spellings})\b", text))
+    ]
     if _agree(mentions) or mentions[0].metric.name == "skill":
         return mentions[0]
     preposition = _PREPOSITION.search(text)

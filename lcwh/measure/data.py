@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import duckdb
 import joblib
 import numpy as np
 import pandas as pd
 
 from lcwh.errors import LcwhError, unknown_name
 from lcwh.feedback import counted, notice, printable
-from lcwh.ingest.files import formats
-from lcwh.ingest.files.numbers import looks_numeric
-from lcwh.ingest.files.table import Column, Part, Table, has_content, listing, unreadable
+from lcwh.ingest.files.columns import Column, cell_text, listing
+from lcwh.ingest.files.inputs import Input
+from lcwh.ingest.files.numbers import is_missing, looks_numeric
+from lcwh.ingest.files.read.joining import joined
+from lcwh.ingest.files.read.tables import parts_of
 from lcwh.metrics import words_of
 from lcwh.spelling import argument
 
@@ -115,23 +115,14 @@ def _bundled(name: str) -> pd.DataFrame:
 
 
 def _read(path: Path, others: list[str], kept: list[str]) -> pd.DataFrame:
-    with duckdb.connect() as connection, TemporaryDirectory() as scratch:
-        with unreadable(str(path)):
-            tables = formats.read_file(connection, path, Path(scratch))
-        table = Table(connection, [Part(str(path), *tables[0])])
-        # A row number would leak the label of a sorted file.
-        ids = [column for column in table.columns if _is_row_id(column) and column.name not in others + kept]
-        columns = [column for column in table.columns if column not in ids]
-        numeric = [column for column in columns if _holds_numbers(column)]
-        for column in numeric:
-            table.refuse_cell(column, f"{table.number(column)} is null and {has_content(column)}", "is not a number")
-        cells = [
-            table.number(column)
-            if column in numeric
-            else f"if({has_content(column)}, trim({column.sql}::varchar), null)"
-            for column in columns
-        ]
-        frame = connection.sql(f"select {', '.join(cells)} from given").df()
+    table = joined(parts_of(Input(str(path), path))[:1])
+    if not table.n_rows:
+        raise table.refusal("it holds no rows.")
+    # A row number would leak the label of a sorted file.
+    ids = [column for column in table.columns if _is_row_id(column) and column.name not in others + kept]
+    columns = [column for column in table.columns if column not in ids]
+    numeric = [column for column in columns if _holds_numbers(column)]
+    cells = {column.name: table.checked_numbers(column) if column in numeric else _texts(column) for column in columns}
     features = [column for column in columns if column.name not in others or column.name in kept]
     kinds = {
         "Numeric features": [column for column in features if column in numeric],
@@ -139,7 +130,13 @@ def _read(path: Path, others: list[str], kept: list[str]) -> pd.DataFrame:
         "Left out": ids,
     }
     notice(printable(f"Read {path.name}. " + " ".join(f"{kind}: {listing(of)}." for kind, of in kinds.items() if of)))
-    return frame.set_axis([column.name for column in columns], axis=1).dropna(how="all")
+    return pd.DataFrame(cells).dropna(how="all")
+
+
+def _texts(column: Column) -> list[str | None]:
+    """As they were written, since the classes "a" and "A" may be two."""
+    cells = (cell_text(value).strip() for value in column.values.to_pylist())
+    return [None if is_missing(cell) else cell for cell in cells]
 
 
 def _is_row_id(column: Column) -> bool:

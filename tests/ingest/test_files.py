@@ -162,9 +162,9 @@ def test_summaries_keep_their_spread(load):
     [
         ("n_train,train_size,auc\n1,5,.5\n2,9,.6", "`size`"),
         ("n,widgets\n1,.5\n2,.6", "`higher_is_better=True`"),
-        ("n,auc\n1,.5\n1,.6\n2,.7", "`repeat`"),
+        ("n,auc\n1,.5\n1,.6\n2,.7", '`repeat="row"`'),
         ("Title\nn,auc\n1,.5\n\n2,n/a yet\n3,.6", 'given.csv, line 5: "n/a yet" in column "auc"'),
-        ("n,auc\n1,.5\n2,inf", 'line 3: "inf"'),
+        ("n,auc\n1,.5\n2,1e200", 'line 3: "1e200"'),
         ("n,auc\n1,.5\n-2,.6", 'line 3: "-2"'),
         ("n,auc\n1,.5\n,.6\n3,.7", "line 3: the empty cell"),
         ("n,seed,auc\n1,1,.5\n2,.6\n3,1,.7\n4,1,.7", "line 3"),

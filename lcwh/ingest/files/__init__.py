@@ -1,1 +1,1 @@
-"""Users' own curves: from a file or a data frame, through a raw table and a reading of it, to a source."""
+"""Users' own curves, in three stages: `read` gives a Table, `infer` a Reading of it, and `stage` a Staged source."""

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
 
 from lcwh.metrics import words_of
 
 _SPLITS = {
-    "train": r"train|training|trn|tr|in sample",
-    "valid": r"cross ?val\w*|val|valid|validation|cv|dev|eval|evaluation|oof|oob|resampling",
-    "test": r"test|testing|te|out of sample|hold ?out|held ?out",
+    "train": r"(x )?train|training|trn|tr|in sample",
+    "valid": r"cross ?val\w*|(x )?val|(x )?valid|validation|cv|dev|eval|evaluation|oof|oob|resampling",
+    "test": r"(x )?test|testing|te|out of sample|hold ?out|held ?out",
 }
 _STATISTICS = {
     "se": r"se|sem|(?<=(mae|mse|acc|auc) )err(or)?|std ?err(or)?|standard error",
@@ -29,13 +31,13 @@ _COUNT = (
 _NOT_TRAINING_DATA = (
     r"batch|test|val|valid|validation|eval|model|hidden|params?|parameters|features?|vocab|layers?|embed\w*|dim"
     r"|image|img|kernel|window|patch|file|classes|estimators|neighbors|trees|components|jobs|workers|leaf|time|sec\w*"
+    r"|depth|width|heads|units|filters|channels|length|clusters|gpus|threads|year|memory|flops?"
     r"|seed|fold|runs|repeats|reps|splits|minority|positive|pos|warmup|dropout|learning|std|rate|per|id|index|idx"
 )
-# A size column ranks by how surely it is one.
-STEPS, FRACTION, COUNT, TRAINING_COUNT = 1, 2, 3, 4
+_PROGRESS = r"((global|train|training|trainer|current|eval|metrics)[ _/.]?)*_?(step|epoch|iteration|iter)"
 _ROLES = {
     "repeat": rf"({_REPEAT}|run|split|cv)( (id|idx|index|no|num|number))?",
-    "id": r"(run |experiment |job )?(id|uuid|name)",
+    "id": r"(run |experiment |job |full )?(id|uuid|name)",
     "learner": (
         r"(learner|model|algorithm|algo|classifier|clf|regressor|estimator|method|arch|architecture)("
         r" (name|type))?"
@@ -48,15 +50,52 @@ _ROLES = {
 }
 
 
+class SizeRank(IntEnum):
+    """How surely a name is that of the training size."""
+
+    NONE = 0
+    STEPS = 1
+    FRACTION = 2
+    PER_CLASS = 3
+    COUNT = 4
+    TRAINING_COUNT = 5
+
+
+# The column that keeps a run's name whole, once its size and seed have been taken out.
+FULL_NAME = "full name"
+
+
 def plain_words(name: str) -> list[str]:
     """Without the prefixes that experiment trackers add."""
-    return words_of(re.sub(r"(?i)^(params?|metrics?|config|summary|hparams?)[./]|^param_", "", name.strip()))
+    return words_of(
+        re.sub(r"(?i)^(params?|metrics?|config|summary|hparams?|tags(\.mlflow)?)[./]|^param_", "", name.strip())
+    )
 
 
 def is_setting(name: str) -> bool:
-    return bool(re.match(r"(?i)(params?|config|hparams?|tags)[./_]", name))
+    """By a tracker's prefix, or by a last word that makes "loss_weight" no loss."""
+    return bool(re.search(r"(?i)^(params?|config|hparams?|tags)[./_]|[\W_](weight|lambda|coef|threshold)$", name))
 
 
+@lru_cache(maxsize=10_000)
+def counts_progress(name: str) -> bool:
+    """The name "epoch" counts a run's progress, whereas "epochs" and "best_epoch" describe a whole run."""
+    return bool(re.fullmatch(_PROGRESS, name.lower()))
+
+
+def is_count(name: str) -> bool:
+    return bool(re.search(rf"\b({_COUNT}|total)\b", " ".join(plain_words(name))))
+
+
+def rules_out_size(name: str) -> bool:
+    return bool(re.search(rf"\b({_NOT_TRAINING_DATA})\b", " ".join(plain_words(name))))
+
+
+def is_data_size(name: str) -> bool:
+    return size_rank(name) > SizeRank.STEPS
+
+
+@lru_cache(maxsize=10_000)
 def role_of(name: str) -> str | None:
     text = " ".join(plain_words(name))
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, text)), None)
@@ -67,22 +106,24 @@ def split_of(text: str) -> str | None:
     return next((split for split, pattern in _SPLITS.items() if re.fullmatch(pattern, words)), None)
 
 
-def size_rank(name: str) -> int:
-    """0 where the name is not that of a size."""
+@lru_cache(maxsize=10_000)
+def size_rank(name: str) -> SizeRank:
     words = plain_words(re.sub(r"(?i)(train|training|sample|dataset|data|n|num)(size|train|samples)", r"\1 \2", name))
     text = " ".join(words)
     if re.fullmatch(r"(\w+ )?((global|train|training|eval|val|valid|n|num) )?(step|epoch|iteration|iter)", text):
-        return 0 if re.match("warmup|best|max|per", text) else STEPS
+        return SizeRank.NONE if re.match("warmup|best|max|per", text) else SizeRank.STEPS
+    if re.fullmatch(rf"((train|training|labels|{_COUNT}|of) )+per (class|label|category)", text):
+        return SizeRank.PER_CLASS
     if re.search(rf"\b({_NOT_TRAINING_DATA})\b", text):
-        return 0
+        return SizeRank.NONE
     if re.search(r"\b(fraction|frac|ratio|percent|percentage|pct|proportion|portion|share)\b", text):
-        return FRACTION
+        return SizeRank.FRACTION
     if not re.search(rf"\b({_COUNT}|anchor)\b", text):
-        return 0
+        return SizeRank.NONE
     if re.search(r"\b(train|training|labell?ed)\b", text):
-        return TRAINING_COUNT
+        return SizeRank.TRAINING_COUNT
     neutral = rf"{_COUNT}|anchor|of|set|dataset|subset|seen|used|abs|total|no|k"
-    return COUNT if all(re.fullmatch(neutral, word) for word in words) else 0
+    return SizeRank.COUNT if all(re.fullmatch(neutral, word) for word in words) else SizeRank.NONE
 
 
 @dataclass(frozen=True)
@@ -94,8 +135,9 @@ class Header:
     statistic: str | None
     repeat: str | None
 
-    @classmethod
-    def of(cls, name: str) -> "Header":
+    @staticmethod
+    @lru_cache(maxsize=10_000)
+    def of(name: str) -> "Header":
         text = " ".join(word for word in plain_words(name) if word != "percent")
         numbered = re.search(rf"\b(?:{_REPEAT}|run|split|cv) ?(?P<number>\d+)\b|^(?P<bare>\d+)$", text)
         text = text.replace(numbered[0], " ") if numbered else text
@@ -103,7 +145,7 @@ class Header:
         text, split = _take(text, _SPLITS)
         # "test" wins in scikit-learn's "cv_test_score".
         text, second = _take(text, {"test": _SPLITS["test"]})
-        return cls(
+        return Header(
             tuple(text.split()), second or split, statistic, numbered and (numbered["number"] or numbered["bare"])
         )
 

@@ -1,4 +1,4 @@
-"""What a user names or hands over, as a list of files."""
+"""What a user names or hands over, as a list of files and runs."""
 
 import glob
 import hashlib
@@ -13,17 +13,21 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
+import numpy as np
 
 from lcwh.errors import LcwhError
-from lcwh.ingest.files import formats, limits
-from lcwh.ingest.files.table import unreadable
+from lcwh.ingest.files import limits
+from lcwh.ingest.files.read import folders, formats, run
+from lcwh.ingest.files.read.formats import unreadable
+from lcwh.ingest.files.read.logs import LOG_SUFFIXES
+from lcwh.metrics import metric_of, words_of
 
 STDIN, IN_MEMORY = "stdin", "the data"
 
 
 @dataclass(frozen=True)
 class Input:
-    """A file, or what came from a pipe or from memory."""
+    """A file, a run, or what came from a pipe or from memory."""
 
     # What messages call it.
     origin: str
@@ -31,6 +35,15 @@ class Input:
     path: Path | None = None
     # What tells its rows from those of other inputs.
     name: str = ""
+    # Those that it was read from.
+    files: Sequence[Path] = ()
+
+    @property
+    def is_run(self) -> bool:
+        return isinstance(self.content, bytes) and self.content.startswith(run.MARK)
+
+    def read(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
 
     @cached_property
     def digest(self) -> bytes:
@@ -41,6 +54,8 @@ class Input:
 
 
 def inputs_from(given: Sequence[Any]) -> list[Input]:
+    if given and all(isinstance(one, str | os.PathLike) and Path(one).expanduser().is_dir() for one in given):
+        return named(_in_folders([Path(one).expanduser() for one in given]))
     return named([found for one in given for found in _expand(one)])
 
 
@@ -49,13 +64,14 @@ def named(inputs: Sequence[Input]) -> list[Input]:
     paths = [one.path for one in inputs if one.path]
     root = Path(os.path.commonpath([path.parent for path in paths])) if paths else Path()
     return [
-        replace(one, name=name_within(root, one.path) if one.path else _name_in_memory(one, position))
+        replace(one, name=name_within(root, one.path, one.is_run) if one.path else _name_in_memory(one, position))
         for position, one in enumerate(inputs, start=1)
     ]
 
 
-def name_within(root: Path, path: Path) -> str:
-    return (path.parent.relative_to(root) / path.stem).as_posix()
+def name_within(root: Path, path: Path, is_run: bool = False) -> str:
+    is_folder = is_run and path.suffix not in LOG_SUFFIXES
+    return (path.parent.relative_to(root) / (path.name if is_folder else path.stem)).as_posix()
 
 
 def _name_in_memory(one: Input, position: int) -> str:
@@ -70,30 +86,37 @@ def _expand(given: Any) -> list[Input]:
         return [Input(STDIN, sys.stdin.buffer.read())]
     path = Path(given).expanduser()
     if path.is_dir():
-        found = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.suffix.lower() in formats.SUFFIXES and file.is_file()
-            if not any(part.startswith((".", "~$", "__")) for part in file.relative_to(path).parts)
-        ]
-    elif path.is_file():
-        found = [path]
-    elif path.exists():
+        return _in_folders([path])
+    if path.exists() and not path.is_file():
         # A pipe can be read only once.
         return [Input(STDIN, path.read_bytes())]
-    else:
-        found = [file for match in sorted(glob.glob(str(path), recursive=True)) if (file := Path(match)).is_file()]  # noqa: PTH207
-    if not found:
-        raise LcwhError(
-            f"There is no file to read at {given}. Give a file, a folder, or one of: lcdb, imbalance, lcdb11."
-        )
-    return [Input(str(file), file, file.resolve()) for file in found]
+    matches = [path] if path.exists() else list(map(Path, sorted(glob.glob(str(path), recursive=True))))  # noqa: PTH207
+    if files := [match for match in matches if match.is_file()]:
+        return [one for file in files for one in list(map(_input, folders.runs_in(file))) or [_input(file)]]
+    return _in_folders(matches or [path])
+
+
+def _in_folders(paths: list[Path]) -> list[Input]:
+    if found := folders.contents(paths):
+        return list(map(_input, found))
+    raise LcwhError(
+        f"There is no file to read at {paths[0]}. Give a file, a folder, or one of: lcdb, imbalance, lcdb11."
+    )
+
+
+def _input(found: Path | run.FoundRun) -> Input:
+    if isinstance(found, Path):
+        return Input(str(found), found, found.resolve(), files=[found.resolve()])
+    files = [file.resolve() for file in found.files]
+    return Input(str(found.path), found.run.to_bytes(), found.path.resolve(), files=files)
 
 
 def _as_bytes(data: Any) -> bytes:
     """JSON for lists and arrays, and Parquet for tables."""
     if isinstance(data, bytes):
         return data
+    if type(data).__name__ == "LearningCurveDisplay":
+        data = _displayed(data)
     if isinstance(data, tuple):
         data = dict(zip(formats.SKLEARN_ARRAYS, data, strict=False))
     if isinstance(data, dict | list):
@@ -108,10 +131,26 @@ def _as_bytes(data: Any) -> bytes:
         import pyarrow as pa
 
         data = pa.table(data)
-    with duckdb.connect() as connection, TemporaryDirectory() as scratch:
-        copy = Path(scratch, "data.parquet")
-        connection.register("frame", data).table("frame").write_parquet(str(copy))
+    with duckdb.connect() as connection:
+        return parquet_of(connection.register("frame", data).table("frame"))
+
+
+def parquet_of(rows: duckdb.DuckDBPyRelation) -> bytes:
+    with TemporaryDirectory() as scratch:
+        copy = Path(scratch, "rows.parquet")
+        rows.write_parquet(str(copy))
         return copy.read_bytes()
+
+
+def _displayed(display: Any) -> dict[str, Any]:
+    """It holds the scores as the scorer gave them, though its name for them may be that of their negation."""
+    arrays = {name: getattr(display, name) for name in formats.SKLEARN_ARRAYS[:3]}
+    name = "_".join(words_of(display.score_name or "")).removeprefix("negative_")
+    metric = metric_of(name)
+    if metric is None:
+        return arrays
+    is_negated = not metric.higher_is_better and not (np.asarray(display.test_scores) > 0).any()
+    return arrays | {"metric": f"neg_{name}" if is_negated else name}
 
 
 def _listed(array: Any) -> Any:

@@ -2,25 +2,29 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from math import nan
 
-from lcwh.quoting import literal
-
-MISSING = ("", "na", "n/a", "#n/a", "nan", "-nan", "<na>", "null", "none", "-", "--", "?", "—")
-_SPACES = r"[\s\x{a0}\x{202f}\x{2009}]"
-_UNIT = r"(?:\s*(?:samples?|examples?|rows|images|instances|tokens))?"
+SPREADSHEET_ERRORS = frozenset(["#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#spill!", "#calc!"])
+_MISSING = SPREADSHEET_ERRORS | {"", "na", "n/a", "#n/a", "nan", "-nan", "<na>", "null", "none", "-", "--", "?", "—"}
+_UNIT = r"(?:samples?|examples?|rows|images|instances|tokens)"
 # What comes between a mean and its spread in one cell.
 SPREAD = r"(?:±|\+/-|\()"
-_LOOKS_NUMERIC = re.compile(rf"(?i)[-+−]?[.,]?\d[\d.,'\s]*(e[-+]?\d+)?\s*[%kmb]?{_UNIT}(\s*{SPREAD}.*)?")
+# MLflow puts an apostrophe before a minus sign, lest a spreadsheet take it for a formula.
+_LOOKS_NUMERIC = re.compile(
+    rf"(?i)'?[-+−]?(inf(inity)?|∞|[.,]?\d[\d.,'\s]*(e[-+]?\d+)?\s*[%kmb]?(\s*{_UNIT})?(\s*{SPREAD}.*)?)"
+)
 _GROUPED = r"[-+]?[1-9]\d{{0,2}}(\{0}\d{{3}})+"
+_POWERS = {"": 0, "%": -2, "k": 3, "m": 6, "b": 9}
 
 
-def is_missing(cell: str | None) -> bool:
-    return cell is None or cell.strip().lower() in MISSING
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
 
 
 def looks_numeric(cell: str) -> bool:
-    return bool(_LOOKS_NUMERIC.fullmatch(cell.strip()))
+    return bool(_LOOKS_NUMERIC.fullmatch(cell))
 
 
 def _digits(cell: str) -> str:
@@ -42,31 +46,37 @@ def could_be_grouped(cells: Iterable[str], mark: str) -> str | None:
     return next((cell for cell in cells if re.fullmatch(_GROUPED.format(mark), _digits(cell))), None)
 
 
-def trimmed(column: str) -> str:
-    return f"regexp_replace({column}::varchar, '^{_SPACES}+|{_SPACES}+$', '', 'g')"
-
-
 @dataclass(frozen=True)
 class Notation:
     decimal: str = "."
     # "10k" is a size, but no score.
     takes_suffix: bool = False
 
-    def value(self, column: str, part: int = 1) -> str:
-        """SQL for the number in a text cell, or for the one after its ±. NULL where there is none."""
-        group = "," if self.decimal == "." else "."
-        text = f"regexp_replace(replace(lower({column}), '−', '-'), {literal(f'{_SPACES}|{_UNIT[:-1]}')}, '', 'g')"
-        text = f"string_split_regex(rtrim({text}, ')'), '{SPREAD}')[{part}]"
+    def value(self, cell: str) -> float:
+        """NaN where there is no number."""
+        if self.decimal == ".":
+            with suppress(ValueError):
+                return float(cell)
+        return self._number(_mean_and_spread(cell)[0])
+
+    def spread(self, cell: str) -> float:
+        """The number after a ±."""
+        return self._number(_mean_and_spread(cell)[1])
+
+    def _number(self, text: str) -> float:
+        if re.fullmatch(r"[-+]?inf(inity)?", text):
+            return float(text)
+        group = "[,']" if self.decimal == "." else "[.']"
+        digits = rf"[-+]?(?:[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d*)(?:[{self.decimal}]\d*)?"
         suffix = "[%kmb]" if self.takes_suffix else "%"
-        pattern = (
-            rf"^([-+]?(?:[1-9]\d{{0,2}}(?:[{group}']\d{{3}})+|\d*)(?:[{self.decimal}]\d*)?)(e[-+]?\d+)?({suffix}?)$"
-        )
-        parts = f"regexp_extract({text}, {literal(pattern)}, ['digits', 'power', 'suffix'])"
+        found = re.fullmatch(rf"({digits})(?:e([-+]?\d{{1,9}}))?({suffix}?)", text)
+        if not found or not re.search(r"\d", found[1]):
+            return nan
         # Shifting the exponent, unlike dividing, makes "85.3%" exactly the double that "0.853" is.
-        shift = "case p.suffix when '%' then -2 when 'k' then 3 when 'm' then 6 when 'b' then 9 else 0 end"
-        spelled = f"""[
-            try_cast(
-                translate(p.digits, {literal(self.decimal + group + "'")}, '.')
-                || 'e' || (coalesce(try_cast(p.power[2:] as integer), 0) + {shift}) as double
-            ) for p in [{parts}] if regexp_matches(p.digits, '\\d')][1]"""
-        return f"coalesce(try_cast({column} as double), {spelled})" if self.decimal == "." and part == 1 else spelled
+        plain = re.sub(group, "", found[1]).replace(",", ".")
+        return float(f"{plain}e{int(found[2] or 0) + _POWERS[found[3]]}")
+
+
+def _mean_and_spread(cell: str) -> list[str]:
+    text = re.sub(rf"^'|\s|{_UNIT}", "", cell.lower().replace("−", "-").replace("∞", "inf"))
+    return [*re.split(SPREAD, text.rstrip(")")), ""]

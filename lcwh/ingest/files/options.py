@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
+from lcwh.errors import LcwhError
 from lcwh.spelling import argument
 
 
@@ -22,8 +23,11 @@ class Options:
     learner: str | Sequence[str] = _option((), "the learner's column. imbalance: a learner.", metavar="NAME")
     dataset: str | None = _option(None, "the column that names the dataset.")
     higher_is_better: bool | None = _option(None, "the scores' direction.", opposite="lower_is_better")
+    epoch: str | None = _option(None, "which epoch of a run gives its score. Default: best.", metavar="best|last")
 
     def __post_init__(self) -> None:
+        if self.epoch not in (None, "best", "last"):
+            raise LcwhError(f"Give {argument('epoch', 'best')} or {argument('epoch', 'last')}, not {self.epoch!r}.")
         for option in fields(self):
             if option.default == ():
                 names = getattr(self, option.name)

@@ -18,6 +18,7 @@ create or replace temp macro chosen_observations(chosen_source, all_curves) as t
         listed.sizes,
         listed.scores,
         repeats,
+        is_one_subsample,
         list_count(std_scores) > 0 and list_count(repeats) = 0 as is_summary
     from chosen
     left join listed using (curve_id);

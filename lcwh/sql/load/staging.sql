@@ -12,7 +12,8 @@ create or replace temp table staged_curves (
     min_possible_score double,
     max_possible_score double,
     axis varchar default 'training size',
-    held_out_ratio double
+    held_out_ratio double,
+    is_one_subsample boolean default false
 );
 
 create or replace temp table staged_summaries (

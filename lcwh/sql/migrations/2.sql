@@ -7,6 +7,7 @@ alter table stored_forecasts add column chance_of_gain double;
 alter table stored_forecasts add column chance_of_loss double;
 alter table stored_curves add column axis varchar default 'training size';
 alter table stored_curves add column held_out_ratio double;
+alter table stored_curves add column is_one_subsample boolean default false;
 
 -- measure held out a fifth of the rows, except in a study of class ratios.
 update stored_curves set held_out_ratio = 0.25

@@ -21,7 +21,8 @@ create table stored_curves (
     series integer not null,
     slot utinyint not null,
     axis varchar, -- What the sizes count: training size, tokens, epochs or steps.
-    held_out_ratio double -- Held-out rows per training row, where the repeats are splits of one sample; else NULL.
+    held_out_ratio double, -- Held-out rows per training row, where the repeats are splits of one sample; else NULL.
+    is_one_subsample boolean -- Whether all the repeats of a size come from one subsample, as caret's do.
 );
 
 comment on table stored_curves is 'Storage behind curves and curve_points.';

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lcwh.ingest.files.headers import size_rank
+from lcwh.ingest.files.headers import is_data_size, size_rank, split_of
 
 Row = dict[str, Any]
 
@@ -75,28 +75,45 @@ def _flatten_object(fields: Row, depth: int, is_numbered: bool = False) -> Itera
         fields = {name: list(part.values()) for name, part in fields.items()}
 
     children = {name: part for name, part in fields.items() if _holds_curves(part) or _is_keyed_by_size(part)}
-    own = _spread({name: part for name, part in fields.items() if name not in children})
+    children = children or _named_records(fields)
+    own = dotted({name: part for name, part in fields.items() if name not in children})
     if not children:
         yield from _unnest(own)
         return
+    scalars = {name: value for name, value in own.items() if not isinstance(value, list)}
     for name, child in children.items():
         named = {"curve" if depth == 0 else f"curve {depth + 1}": name} if len(children) > 1 else {}
         for part in child if isinstance(child, list) else [child]:
             # What stands beside the children, such as a list of sizes, holds for each of them.
             is_keyed = _is_keyed_by_size(part)
-            for row in flatten(part if is_keyed or not isinstance(part, dict) else own | part, depth + 1):
-                yield named | ({k: v for k, v in own.items() if not isinstance(v, list)} if is_keyed else {}) | row
+            if isinstance(part, dict) and not is_keyed:
+                part = (scalars if _states_size(part) else own) | part
+            for row in flatten(part, depth + 1):
+                yield named | (scalars if is_keyed else {}) | row
+
+
+def _states_size(fields: Row) -> bool:
+    return any(is_data_size(name) and isinstance(value, int | float) for name, value in fields.items())
+
+
+def _named_records(fields: Row) -> Row:
+    """Like records under their runs' names, as in {"lean_500": {"n": 500, ...}, "lean_1000": {"n": 1000, ...}}."""
+    records = {name: part for name, part in fields.items() if isinstance(part, dict)}
+    are_alike = len(records) > 1 and bool(set.intersection(*map(set, records.values())))
+    if not are_alike or any(map(size_rank, fields.keys() - records.keys())) or any(map(split_of, records)):
+        return {}
+    return records if all(_states_size(part) or re.search(r"\d", name) for name, part in records.items()) else {}
 
 
 def _is_keyed_by_size(value: Any) -> bool:
     return isinstance(value, dict) and len(value) > 1 and all(map(_is_number, value))
 
 
-def _spread(fields: Row, prefix: str = "") -> Row:
+def dotted(fields: Row, prefix: str = "") -> Row:
     """Objects within an object, such as a tracker's config, become dotted names."""
     flat = {}
     for name, value in fields.items():
-        flat.update(_spread(value, f"{prefix}{name}.") if isinstance(value, dict) else {f"{prefix}{name}": value})
+        flat.update(dotted(value, f"{prefix}{name}.") if isinstance(value, dict) else {f"{prefix}{name}": value})
     return flat
 
 

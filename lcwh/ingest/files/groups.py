@@ -1,0 +1,76 @@
+"""Rows grouped by the values of some columns."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Each row's group, numbered from 0 to n - 1 without gaps."""
+
+    codes: Indices
+    n: int
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> Self:
+        """Numbered in the order of the values."""
+        is_dense = values.dtype.kind == "i" and len(values) and values.min() >= 0 and values.max() < 4 * len(values)
+        if not is_dense:
+            distinct, codes = np.unique(values, return_inverse=True)
+            return cls(codes, len(distinct))
+        # Small whole numbers need no sorting.
+        is_present = np.zeros(values.max() + 1, dtype=bool)
+        is_present[values] = True
+        if is_present.all():
+            return cls(values.astype(np.intp, copy=False), len(is_present))
+        return cls((np.cumsum(is_present) - 1)[values], int(is_present.sum()))
+
+    @classmethod
+    def whole(cls, n_rows: int) -> Self:
+        return cls(np.zeros(n_rows, dtype=np.intp), min(n_rows, 1))
+
+    def by(self, *others: "Groups") -> "Groups":
+        groups: Groups = self
+        for other in others:
+            if other.n > 1:
+                groups = Groups.of(groups.codes * other.n + other.codes) if groups.n > 1 else other
+        return groups
+
+    def where(self, rows: Flags | Indices) -> "Groups":
+        return Groups.of(self.codes[rows])
+
+    def determine(self, other: "Groups") -> bool:
+        """Whether `other` is the same throughout each group."""
+        return self.by(other).n == self.n
+
+    @property
+    def first_rows(self) -> Indices:
+        rows = np.full(self.n, len(self.codes))
+        np.minimum.at(rows, self.codes, np.arange(len(self.codes)))
+        return rows
+
+    @property
+    def counts(self) -> Indices:
+        return np.bincount(self.codes, minlength=self.n)
+
+    def counts_of(self, other: "Groups") -> Indices:
+        """How many of the other's groups each group meets."""
+        return np.bincount(self.codes[self.by(other).first_rows], minlength=self.n)
+
+    def means(self, values: Floats) -> Floats:
+        return np.bincount(self.codes, values, self.n) / self.counts
+
+    def least(self, values: Floats) -> Floats:
+        least = np.full(self.n, np.inf)
+        np.minimum.at(least, self.codes, values)
+        return least
+
+    def most(self, values: Floats) -> Floats:
+        return -self.least(-values)
