@@ -81,8 +81,8 @@ class Column:
         encoded = whole.dictionary_encode(null_encoding="encode")
         written = ["" if value is None else str(value).strip() for value in encoded.dictionary.to_pylist()]
         code_of = {text: code for code, text in enumerate(dict.fromkeys(written))}
-        codes = np.array([code_of[text] for text in written], dtype=np.intp)
-        return list(code_of), Groups(codes.take(np.from_dlpack(encoded.indices).view(np.int32)), len(code_of))
+        codes = np.array([code_of[text] for text in written], dtype=np.int32)
+        return list(code_of), Groups(codes[np.from_dlpack(encoded.indices).view(np.int32)], len(code_of))
 
     def text_at(self, row: int) -> str:
         return self.texts[self.groups.codes[row]]

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Indices = NDArray[np.intp]
+Indices = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
@@ -23,25 +23,31 @@ class Groups:
         """Numbered in the order of the values."""
         is_dense = values.dtype.kind == "i" and len(values) and values.min() >= 0 and values.max() < 4 * len(values)
         if not is_dense:
-            distinct, codes = np.unique(values, return_inverse=True)
-            return cls(codes, len(distinct))
+            distinct = np.unique(values)
+            return cls(np.searchsorted(distinct, values).astype(np.int32), len(distinct))
         # Small whole numbers need no sorting.
         is_present = np.zeros(values.max() + 1, dtype=bool)
         is_present[values] = True
         if is_present.all():
-            return cls(values.astype(np.intp, copy=False), len(is_present))
-        return cls((np.cumsum(is_present) - 1)[values], int(is_present.sum()))
+            return cls(values.astype(np.int32, copy=False), len(is_present))
+        return cls(np.cumsum(is_present, dtype=np.int32)[values] - 1, int(is_present.sum()))
 
     @classmethod
     def whole(cls, n_rows: int) -> Self:
-        return cls(np.zeros(n_rows, dtype=np.intp), min(n_rows, 1))
+        return cls(np.zeros(n_rows, dtype=np.int32), min(n_rows, 1))
 
     def by(self, *others: "Groups") -> "Groups":
         groups: Groups = self
         for other in others:
             if other.n > 1:
-                groups = Groups.of(groups.codes * other.n + other.codes) if groups.n > 1 else other
+                groups = groups._crossed(other) if groups.n > 1 else other
         return groups
+
+    def _crossed(self, other: "Groups") -> "Groups":
+        pairs = self.codes.astype(np.int32 if self.n * other.n < 2**31 else np.int64)
+        pairs *= other.n
+        pairs += other.codes
+        return Groups.of(pairs)
 
     def where(self, rows: Flags | Indices) -> "Groups":
         return Groups.of(self.codes[rows])
@@ -52,8 +58,8 @@ class Groups:
 
     @property
     def first_rows(self) -> Indices:
-        rows = np.full(self.n, len(self.codes))
-        np.minimum.at(rows, self.codes, np.arange(len(self.codes)))
+        rows = np.full(self.n, len(self.codes), dtype=np.int32)
+        np.minimum.at(rows, self.codes, np.arange(len(self.codes), dtype=np.int32))
         return rows
 
     @property
@@ -73,4 +79,6 @@ class Groups:
         return least
 
     def most(self, values: Floats) -> Floats:
-        return -self.least(-values)
+        most = np.full(self.n, -np.inf)
+        np.maximum.at(most, self.codes, values)
+        return most

@@ -51,7 +51,7 @@ def name_curves(table: Table, layout: Layout, source: str, rows: Indices) -> tup
     named = [_curve_at(row, score, layout, source) for score in layout.scores for row in rows[firsts[order]]]
     named = _respelled(_with_splits(named, layout))
     number_of = {curve: number for number, curve in enumerate(dict.fromkeys(named))}
-    numbers = np.array([number_of[curve] for curve in named]).reshape(len(layout.scores), groups.n)
+    numbers = np.array([number_of[curve] for curve in named], np.int32).reshape(len(layout.scores), groups.n)
     return list(number_of), numbers[:, np.argsort(order)][:, groups.codes]
 
 
@@ -110,7 +110,7 @@ def name_repeats(table: Table, layout: Layout, rows: Indices) -> tuple[list[Repe
     }
     repeats = list(dict.fromkeys(repeat for of_fold in by_fold.values() for repeat in of_fold))
     number_of = {repeat: number for number, repeat in enumerate(repeats)}
-    numbers = np.array([[number_of[repeat] for repeat in by_fold[score.repeat]] for score in layout.scores])
+    numbers = np.array([[number_of[repeat] for repeat in by_fold[score.repeat]] for score in layout.scores], np.int32)
     return repeats, numbers[:, codes]
 
 

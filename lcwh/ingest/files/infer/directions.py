@@ -61,7 +61,7 @@ def _checked(name: str, least: float, most: float, notices: list[str]) -> Metric
 
 
 def _check_assumed_direction(table: Table, found: Observations) -> None:
-    points = found.points()
+    points = found.points
     curve_of_point, means = found.curve[points.first_rows], points.means(found.score)
     starts = np.flatnonzero(np.diff(curve_of_point, prepend=-1))
     curves = {

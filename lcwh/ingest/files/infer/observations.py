@@ -47,6 +47,7 @@ class Observations:
         arrays = {name: getattr(self, name)[is_kept] for name in ("row", "curve", "repeat", "size", "score", "spread")}
         return replace(self, **arrays)
 
+    @cached_property
     def points(self) -> Groups:
         """In the order of the curves, and along each."""
         return Groups.of(self.curve).by(self.sizes)

@@ -17,7 +17,8 @@ from lcwh.ingest.files.limits import MAX_COLUMNS
 from lcwh.ingest.files.table import Part
 
 N_HEAD_ROWS = 200
-_BLOCK_BYTES = 1 << 24
+_BLOCK_BYTES = 1 << 22
+_LINE_OF_SPACES = re.compile(rb"\n  *(?=[\r\n]|\Z)")
 
 
 class BadLine(LcwhError):
@@ -54,8 +55,8 @@ def header_index(rows: Sequence[Sequence[str]]) -> int:
     return 0
 
 
-def read_delimited(text: str) -> Part:
-    content = re.sub(rb"\n +(?=[\r\n]|\Z)", b"\n", text.encode(errors="replace"))
+def read_delimited(utf8: bytes) -> Part:
+    content = _LINE_OF_SPACES.sub(b"\n", utf8)
     head = max((_head(content, delimiter) for delimiter in ";\t|,"), key=lambda head: head.fit)
 
     def rows() -> Iterator[tuple[int, list[str]]]:

@@ -14,7 +14,6 @@ from zipfile import BadZipFile, ZipFile
 import duckdb
 import numpy as np
 import pyarrow as pa
-from ftfy import guess_bytes
 
 from lcwh.errors import LcwhError
 from lcwh.ingest.files import limits
@@ -47,17 +46,22 @@ def read_file(content: bytes) -> list[Part]:
         return [_read_parquet(content)]
     if content.startswith(b"PK\x03\x04"):
         return _read_archive(content)
-    text = decoded(content)
-    if "\0" in text:
+    text = as_utf8(content)
+    if b"\0" in text:
         raise LcwhError("this is not text, Parquet, xlsx or npz.")
     if not text or text.isspace():
         return [Part([])]
-    is_json = re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{])', text)
-    return [_read_json(text) if is_json else read_delimited(text)]
+    is_json = re.match(rb'\s*(\{\s*["}]|\[\s*[\[\]{])', text)
+    return [_read_json(text.decode()) if is_json else read_delimited(text)]
 
 
-def decoded(content: bytes) -> str:
-    return guess_bytes(content)[0].removeprefix("\ufeff")
+def as_utf8(content: bytes) -> bytes:
+    # ASCII is UTF-8 as it stands, and importing ftfy would add a tenth to a small command.
+    if content.isascii():
+        return content
+    from ftfy import guess_bytes
+
+    return guess_bytes(content)[0].removeprefix("\ufeff").encode(errors="replace")
 
 
 def _read_json(text: str) -> Part:

@@ -18,14 +18,14 @@ def joined(given: Sequence[Part]) -> Table:
     for index, part in enumerate(parts):
         for column in part.columns if part.n_rows else []:
             pieces.setdefault(column.name.casefold(), {})[index] = column
-    part_of_row = np.repeat(np.arange(len(parts)), lengths)
+    part_of_row = np.repeat(np.arange(len(parts), dtype=np.int32), lengths)
     names = Column.of("file", [part.name for part in parts])
     return Table(
         origin=parts[0].origin + (f" and {len(parts) - 1} more" if len(parts) > 1 else ""),
         columns=[_stacked(by_part, lengths) for by_part in pieces.values()],
         parts=parts,
         part_of_row=part_of_row,
-        row_in_part=np.concatenate([np.arange(length) for length in lengths]),
+        row_in_part=np.concatenate([np.arange(length, dtype=np.int32) for length in lengths]),
         part=names.take(part_of_row) if len(parts) > 1 else None,
     )
 

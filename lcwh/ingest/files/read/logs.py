@@ -24,7 +24,7 @@ def parameters_in(files: Sequence[Path]) -> Row:
     parameters: Row = {}
     for file in filter(holds_parameters, files):
         with formats.unreadable(str(file)):
-            text = formats.decoded(file.read_bytes())
+            text = formats.as_utf8(file.read_bytes()).decode()
             document = json.loads(text) if file.suffix == ".json" else _from_yaml(text)
         parameters |= dotted(document) if isinstance(document, dict) else {}
     return parameters
@@ -61,7 +61,9 @@ def _is_log(file: Path) -> bool:
     if file.suffix.lower() not in LOG_SUFFIXES:
         return False
     with file.open("rb") as opened:
-        names = [name.strip('" \r\n') for name in re.split(r"[,;\t]", formats.decoded(opened.readline(_HEADER_BYTES)))]
+        header = opened.readline(_HEADER_BYTES)
+    # Frameworks write their logs in UTF-8.
+    names = [name.strip('" \r\n') for name in re.split(r"[,;\t]", header.decode("utf-8-sig", errors="replace"))]
     is_export = "Wall time" in names or any(name.endswith("__MIN") for name in names)
     is_of_many_runs = any(is_data_size(name) for name in names)
     return any(map(counts_progress, names)) and not is_export and not is_of_many_runs

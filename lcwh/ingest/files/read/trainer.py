@@ -47,7 +47,7 @@ def _is_trainers(results: Path) -> bool:
 
 def _document(file: Path) -> Row:
     with formats.unreadable(str(file)):
-        document = json.loads(formats.decoded(file.read_bytes()))
+        document = json.loads(formats.as_utf8(file.read_bytes()))
         if not isinstance(document, dict):
             raise LcwhError("the Trainer writes one JSON object here.")
     return document

@@ -41,7 +41,7 @@ def _repeats(reading: Reading, kept: Observations) -> str:
     if not is_repeat.any():
         is_summary = layout.scores[0].spread or not np.isnan(kept.spread).all()
         return "a mean and a spread only, so dips cannot be tested" if is_summary else "none: a single run"
-    counts = np.bincount(kept.points().codes, is_repeat).astype(int)
+    counts = np.bincount(kept.points.codes, is_repeat).astype(int)
     fewest, most = max(counts.min(), 1), counts.max()
     by = listing(layout.repeats, _MOST_NAMES) or ("the rows" if layout.rows_are_repeats else "the columns")
     return f"{by}; {most} per size" if fewest == most else f"{by}; unequal, from {fewest} to {most} per size"

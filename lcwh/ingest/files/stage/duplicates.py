@@ -14,7 +14,7 @@ from lcwh.spelling import argument
 
 def without_copies(reading: Reading) -> Observations:
     found = reading.observations
-    places = found.points().by(Groups.of(found.repeat))
+    places = found.points.by(Groups.of(found.repeat))
     if reading.layout.progress:
         places = places.by(moments_of(reading.table, reading.layout.progress).where(found.row))
     if places.n == len(found):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from lcwh.ingest.files.groups import Floats, Indices
@@ -24,7 +25,7 @@ def stage(connection: DuckDBPyConnection, reading: Reading, options: Options) ->
     describing.show(reading, kept, epochs)
 
     used = sorted(np.flatnonzero(np.bincount(kept.curve)), key=lambda number: kept.curves[number])
-    series = np.zeros(len(kept.curves), dtype=np.intp)
+    series = np.zeros(len(kept.curves), dtype=np.int32)
     series[used] = np.arange(1, len(used) + 1)
     runs = offer(connection, "given_runs", _runs(reading, kept, series))
     named = [repeat for repeat in kept.repeats if repeat.name]
@@ -34,16 +35,16 @@ def stage(connection: DuckDBPyConnection, reading: Reading, options: Options) ->
         curves=offer(connection, "given_curves", _curves(reading, [kept.curves[number] for number in used])),
         repeats=offer(connection, "given_repeats", repeats) if named else None,
         summaries=f"""select series, train_size, std_score, try_cast(n_repeats as integer) as n_repeats from ({runs})
-            where repeat is null and coalesce(std_score, n_repeats) is not null""",
+            where repeat is null and (std_score is not null or n_repeats is not null)""",
         tally=reading.tally,
         settings=options.stated(),
     )
 
 
 def _runs(reading: Reading, kept: Observations, series: Indices) -> dict[str, Any]:
-    def numbers_in(role: str) -> Floats:
+    def numbers_in(role: str) -> Floats | pa.Array:
         column = reading.layout.roles.get(role)
-        return reading.table.numbers(column)[kept.row] if column else np.full(len(kept), np.nan)
+        return reading.table.numbers(column)[kept.row] if column else pa.nulls(len(kept))
 
     return {
         "series": series[kept.curve],
