@@ -5,11 +5,7 @@ import pytest
 
 from lcwh import LcwhError
 from lcwh.ingest.choice import sources_for
-
-
-def account(warehouse):
-    ((n_scores, left_out),) = warehouse.query("select n_scores, left_out from sources").to_numpy()
-    return n_scores, json.loads(left_out)
+from tests.ingest.support import account
 
 
 def test_many_small_json_files_all_load(warehouse, tmp_path):
@@ -27,6 +23,9 @@ def test_many_small_json_files_all_load(warehouse, tmp_path):
             "n,fold,auc,f1\n1,1,.5,.1\n1,1,.5,.1\n1,2,NA,.2\n1,mean,.5,.15\n2,1,.6,.3\n",
             (5, {"an exact copy": 2, "in a header, total or summary row": 2, "missing": 1}),
         ),
+        ("n,auc\n1,.5\n2,inf\n3,#DIV/0!\n4,-Infinity\n5,#REF!\n", (1, {"infinite": 2, "missing": 2})),
+        ("n,epoch,auc\n1,1,.5\n1,2,.4\n2,1,.6\n2,2,.7\n", (2, {"at another epoch": 2})),
+        ("name,state,n,auc\na,finished,1,.5\nb,crashed,2,.1\n", (1, {"in an unfinished run": 1})),
         ("n,auc,widgets\n1,.5,3\n2,.6,4\n", (2, {"of unknown direction": 2})),
         ("n,key,value\n1,loss,3\n2,loss,2\n1,lr,5\n", (2, {"of unknown direction": 1})),
         ('{"n": [1, 2, 3], "f1": [0.1, 0.2, 0.3], "auc": [0.6, 0.7]}', (3, {"not matched with a size": 2})),

@@ -13,6 +13,7 @@ from sklearn.model_selection import learning_curve
 from sklearn.naive_bayes import GaussianNB
 
 from lcwh import LcwhError
+from tests.ingest.support import brief
 from tests.support import outside_file
 
 # file: the options that it needs, its primary curve, and its number of curves where that is not the listed one
@@ -28,25 +29,6 @@ REAL_FILES = {
     "wandb_api_runs.csv": ({}, "is_primary", None),
     "step_curves_model_size.json": ({"size": "eval_steps"}, "is_primary and learner = 'large random'", 7),
 }
-
-
-@pytest.fixture
-def load(warehouse, tmp_path):
-    """Ingests text, bytes or an object, and gives the curves."""
-
-    def run(content, **options):
-        if isinstance(content, str | bytes):
-            path = tmp_path / "given.csv"
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-            content = path
-        warehouse.ingest(content, source="given", analyses=[], **options)
-        return warehouse._store.records("from curves order by dataset, learner, labels, metric, split")
-
-    return run
-
-
-def brief(curves, *fields):
-    return [tuple(curve[field] for field in fields) for curve in curves]
 
 
 @pytest.mark.parametrize("name", REAL_FILES)

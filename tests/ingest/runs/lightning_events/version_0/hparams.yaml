@@ -1,0 +1,3 @@
+lr: 0.15
+seed: 0
+train_size: 20
