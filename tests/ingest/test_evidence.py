@@ -24,7 +24,7 @@ from tests.ingest.support import brief
         ("shots_per_class,epochs,auc\n1,30,.5\n5,30,.6", [1, 5]),
         ("fraction,n_per_class,auc\n0.5,6,.5\n1,12,.6", [6, 12]),
         ("n_scans,epochs,auc\n30,90,.5\n90,30,.6\n270,10,.7", [30, 90, 270]),
-        ("epoch,n_correct,auc\n1,30,.5\n2,90,.6\n3,270,.7", [1, 2, 3]),
+        ("epoch,n_hits,auc\n1,30,.5\n2,90,.6\n3,270,.7", [1, 2, 3]),
     ],
 )
 def test_the_size_is_the_column_that_behaves_like_one(load, content, sizes):
@@ -53,6 +53,7 @@ def test_a_setting_a_counter_and_a_constant_are_no_sizes(load, content):
         ("max_depth,n,mae\n3,10,9\n3,20,8\n5,10,4\n5,20,3", [[9, 8], [4, 3]]),
         ("max_depth,n,mae\n3,10,9\n3,20,8\n,10,4\n,20,3", [[9, 8], [4, 3]]),
         ("loss_weight,n,mae\n3,10,9\n3,20,8\n5,10,4\n5,20,3", [[9, 8], [4, 3]]),
+        ("aug,k,n,mae\nflip,1,10,9\nFlip,1.0,20,8\nflip,2,10,4\nflip,2.0,20,3", [[9, 8], [4, 3]]),
         # These only change along one curve.
         ("k,n,mae\n3,10,9\n5,20,8\n3,30,7\n5,40,6\n3,50,5\n5,60,4", [[9, 8, 7, 6, 5, 4]]),
         ("batch_size,n,mae\n8,10,9\n8,20,8\n32,40,4\n32,80,3", [[9, 8, 4, 3]]),
@@ -109,12 +110,24 @@ def test_files_named_by_learner_and_seed_are_repeats_of_each_learner(load, folde
             [("a", "f1", [1 / 3, 2 / 3]), ("b", "f1", [1 / 3, 2 / 3])],
         ),
         ("n,knn_rmse_cm,gp_rmse_cm\n1,4,3\n2,2,1", [("gp", "rmse_cm", [3, 1]), ("knn", "rmse_cm", [4, 2])]),
+        ([{"n": n, "f1_mean": 9, "f1s": [0, n]} for n in (1, 2)], [("model", "f1", [0.5, 1])]),
         ("run,n,f1\nplain,1,0\nplain,2,1\nmixup,1,1\nmixup,2,1", [("mixup", "f1", [1, 1]), ("plain", "f1", [0, 1])]),
         ("run,n,f1\nr1,1,0\nr1,2,1\nr2,1,1\nr2,2,1", [("model", "f1", [0.5, 1])]),
     ],
 )
 def test_learners_are_found_under_their_own_names(load, content, expected):
     assert brief(load(content), "learner", "metric", "scores") == expected
+
+
+def test_intervals_names_and_notes_beside_a_score_are_no_repeats_and_no_scores(load):
+    point = {"folds": ["F1", "F2", "F3"], "mae": {"mean": 2, "std": 1, "n": 3}, "mae_ci_95": [1, 3]}
+    content = {"folds": {"F1": {"start": "2025-01-13", "days": 30}}, "curve": {"10": point, "20": point}}
+    assert brief(load(content), "metric", "std_scores", "repeat_counts") == [("mae", [1, 1], [3, 3])]
+
+
+@pytest.mark.parametrize("name", ["timesteps", "episode", "num_updates"])
+def test_a_count_of_training_time_is_no_data_size(load, name):
+    assert brief(load(f"{name},reward\n100,1\n200,2\n400,3"), "axis") == [("steps",)]
 
 
 def test_each_held_out_split_of_the_leading_metric_is_primary(load):
@@ -173,6 +186,12 @@ CURES = {
     "n,seed,pid,auc\n1,1,71,.5\n1,1,72,.6\n2,1,73,.7": [
         ({"repeat": ["seed", "pid"]}, 1),
         ({"learner": "pid"}, 3),
+        ({"repeat": "row"}, 1),
+    ],
+    "n,x,auc\n9,0.1,.5\n9,0.2,.6": [
+        ({"size": "x"}, 1),
+        ({"repeat": "x"}, 1),
+        ({"learner": "x"}, 2),
         ({"repeat": "row"}, 1),
     ],
     "n,val_auc,dev_auc\n1,.5,.6\n2,.6,.7": [({"score": "val_auc"}, 1)],

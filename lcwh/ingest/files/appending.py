@@ -145,7 +145,7 @@ def check_nothing_is_lost(connection: DuckDBPyConnection, source: str, reading: 
         ),
         after as ({offer(connection, "given_scores", after)}),
         lost as (select {place}, higher_is_better from before except all select {place}, higher_is_better from after)
-        select metric, train_size, row({place}) in (select row({place}) from after) as is_turned
+        select metric, train_size, [{place}] in (select [{place}] from after) as is_turned
         from before semi join lost using ({place}, higher_is_better) order by all limit 1""",
         [source],
     ).fetchall():

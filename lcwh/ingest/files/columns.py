@@ -1,5 +1,6 @@
 """A column of cells, and what can be seen of it. Each view of it is computed when it is first needed."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -64,11 +65,11 @@ class Column:
 
     @cached_property
     def varies(self) -> bool:
-        return len(set(self.cells)) > 1 or sum(map(bool, self.texts)) > 1
+        return len(set(map(folded, self.cells[:50]))) > 1 or sum(map(bool, self.texts)) > 1
 
     @property
     def texts(self) -> list[str]:
-        """The distinct cells in the order of `groups`, without surrounding spaces. A blank is the empty text."""
+        """The distinct cells in the order of `groups`, each in its first spelling. A blank is the empty text."""
         return self._encoded[0]
 
     @property
@@ -80,9 +81,10 @@ class Column:
         whole = self.values.combine_chunks() if isinstance(self.values, pa.ChunkedArray) else self.values
         encoded = whole.dictionary_encode(null_encoding="encode")
         written = ["" if value is None else str(value).strip() for value in encoded.dictionary.to_pylist()]
-        code_of = {text: code for code, text in enumerate(dict.fromkeys(written))}
-        codes = np.array([code_of[text] for text in written], dtype=np.int32)
-        return list(code_of), Groups(codes[np.from_dlpack(encoded.indices).view(np.int32)], len(code_of))
+        first: dict[str, tuple[int, str]] = {}
+        codes = np.array([first.setdefault(folded(text), (len(first), text))[0] for text in written], dtype=np.int32)
+        texts = [text for _, text in first.values()]
+        return texts, Groups(codes[np.from_dlpack(encoded.indices).view(np.int32)], len(texts))
 
     def text_at(self, row: int) -> str:
         return self.texts[self.groups.codes[row]]
@@ -108,6 +110,12 @@ class Column:
 
     def parsed(self, number_in: Callable[[str], float]) -> Floats:
         return np.array([number_in(text) if text else nan for text in self.texts], dtype=float)[self.groups.codes]
+
+
+def folded(name: str) -> str:
+    """Names that differ only in letter case, or in how their accents are encoded, are one name. So are 1 and 1.0."""
+    name = unicodedata.normalize("NFC", name).lower()
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
 def cell_text(value: Any) -> str:

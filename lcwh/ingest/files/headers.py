@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from lcwh.metrics import words_of
+from lcwh.metrics import mentions_metric, words_of
 
 _SPLITS = {
     "train": r"(x )?train|training|trn|tr|in sample",
@@ -34,6 +34,7 @@ _NOT_TRAINING_DATA = (
     r"|depth|width|heads|units|filters|channels|length|clusters|gpus|threads|year|memory|flops?"
     r"|seed|fold|runs|repeats|reps|splits|minority|positive|pos|warmup|dropout|learning|std|rate|per|id|index|idx"
 )
+_TIME_UNIT = r"step|epoch|iteration|iter|timesteps?|episodes?|updates?"
 _PROGRESS = r"((global|train|training|trainer|current|eval|metrics)[ _/.]?)*_?(step|epoch|iteration|iter)"
 _ROLES = {
     "repeat": rf"({_REPEAT}|run|split|cv)( (id|idx|index|no|num|number))?",
@@ -87,6 +88,11 @@ def is_count(name: str) -> bool:
     return bool(re.search(rf"\b({_COUNT}|total)\b", " ".join(plain_words(name))))
 
 
+def _counts_scores(name: str) -> bool:
+    """As "mae.n" does beside "mae.mean"."""
+    return plain_words(name)[-1:] in (["n"], ["count"]) and mentions_metric(name)
+
+
 def rules_out_size(name: str) -> bool:
     return bool(re.search(rf"\b({_NOT_TRAINING_DATA})\b", " ".join(plain_words(name))))
 
@@ -98,7 +104,8 @@ def is_data_size(name: str) -> bool:
 @lru_cache(maxsize=10_000)
 def role_of(name: str) -> str | None:
     text = " ".join(plain_words(name))
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, text)), None)
+    role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, text)), None)
+    return role or ("count" if _counts_scores(name) else None)
 
 
 def split_of(text: str) -> str | None:
@@ -110,7 +117,7 @@ def split_of(text: str) -> str | None:
 def size_rank(name: str) -> SizeRank:
     words = plain_words(re.sub(r"(?i)(train|training|sample|dataset|data|n|num)(size|train|samples)", r"\1 \2", name))
     text = " ".join(words)
-    if re.fullmatch(r"(\w+ )?((global|train|training|eval|val|valid|n|num) )?(step|epoch|iteration|iter)", text):
+    if re.fullmatch(rf"(\w+ )?((global|train|training|eval|val|valid|n|num) )?({_TIME_UNIT})", text):
         return SizeRank.NONE if re.match("warmup|best|max|per", text) else SizeRank.STEPS
     if re.fullmatch(rf"((train|training|labels|{_COUNT}|of) )+per (class|label|category)", text):
         return SizeRank.PER_CLASS

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lcwh.ingest.files.columns import Column
+from lcwh.ingest.files.columns import Column, folded
 from lcwh.ingest.files.groups import Groups, Indices
 from lcwh.ingest.files.headers import Header, SizeRank, size_rank, split_of
-from lcwh.ingest.files.infer.labels import folded
 from lcwh.ingest.files.infer.layout import Layout, Score
 from lcwh.ingest.files.numbers import is_missing
 from lcwh.ingest.files.table import Table

@@ -1,7 +1,6 @@
 """Whether a column's values show it to be a label: one that splits the rows into curves."""
 
 import re
-import unicodedata
 
 import numpy as np
 
@@ -13,11 +12,7 @@ from lcwh.ingest.files.table import Table
 
 # What was tuned or budgeted for each size changes along one curve.
 _FOLLOWS_THE_SIZE = re.compile(r"\b(best|optimal|chosen|selected|batch|warmup|epoch|step|iteration)\b")
-
-
-def folded(name: str) -> str:
-    """Names that differ only in letter case, or in how their accents are encoded, are one name."""
-    return unicodedata.normalize("NFC", name).lower()
+_FEW_ROWS = 100
 
 
 class Rows:
@@ -39,10 +34,7 @@ class Rows:
         self.cells = self.runs.by(*map(self.of, self.layout.progress))
 
     def of(self, column: Column) -> Groups:
-        codes = column.groups.codes[self._is_scored]
-        if column in self.layout.roles.values():
-            codes = Groups.of(np.array(list(map(folded, column.texts)))).codes[codes]
-        return Groups.of(codes)
+        return column.groups.where(self._is_scored)
 
     @property
     def has_duplicates(self) -> bool:
@@ -60,7 +52,8 @@ class Rows:
 
 def is_label(column: Column, rows: Rows, is_id: bool) -> bool:
     is_measured = column.is_numeric and len(set(column.cells)) > 0.9 * len(column.cells)
-    if is_measured and not rows.has_duplicates:
+    # Only ids are so many that a sample of a large table meets each just once.
+    if is_measured and not (rows.has_duplicates and (rows.n < _FEW_ROWS or "." not in column.cells[0])):
         return False
     values = rows.of(column)
     split = rows.curves.by(values)

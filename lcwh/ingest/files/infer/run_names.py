@@ -21,6 +21,8 @@ _SIZE_PATTERNS = (
     rf"{_START}{_NUMBER}[_ -]?(samples|examples|shots?|labels|images|rows|pct|percent){_END}",
     rf"{_START}{_OTHERS}{_SIZE_WORDS}[_ -]{_NUMBER}{_END}",
 )
+# A bare number after the size counts the repeats.
+_BARE_REPEAT = r"([_/-]\d+(?=/|$))?"
 _SEED, _ANY_REPEAT = r"seed|fold", r"seed|fold|run|rep|repeat|trial|split"
 _SETTING = re.compile(r"(?P<key>[a-z][a-z_.]*)=(?P<value>[^/,_]+)", re.IGNORECASE)
 # What tells one attempt from the next: Lightning's version, or the date and time.
@@ -70,8 +72,7 @@ def _cut_sizes(table: Table, column: Column, names: list[_Name], options: Option
         if not (is_echoed and len(names) > 1 and column.groups.determine(stated.groups)):
             return False
         for pattern, name in zip(patterns, names, strict=True):
-            # A bare number after the size counts the repeats.
-            name.cut(rf"{pattern}([_-]?samples)?([_/-]\d+$)?")
+            name.cut(rf"{pattern}([_-]?samples)?{_BARE_REPEAT}")
         return True
     told = [rf"{_START}{re.escape(options.size)}[_= -]?{_NUMBER}{_END}"] if options.size else []
     for pattern in told or _SIZE_PATTERNS:
@@ -79,7 +80,7 @@ def _cut_sizes(table: Table, column: Column, names: list[_Name], options: Option
         # A job's first run has one size, which serves only if there is no other axis.
         if len(sizes) > 1 or (sizes and len(names) == 1 and not stated):
             for name in names:
-                name.size = (found := name.cut(rf"{pattern}([_/-]\d+$)?")) and found["number"]
+                name.size = (found := name.cut(rf"{pattern}{_BARE_REPEAT}")) and found["number"]
             return True
     return False
 

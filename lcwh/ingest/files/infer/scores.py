@@ -99,8 +99,15 @@ def _described(column: Column, spreads: dict[Header, Column]) -> Score:
 
 
 def _without_means_of_folds(scores: list[Score]) -> list[Score]:
-    folded = {(score.metric, score.split) for score in scores if score.repeat is not None}
-    return [score for score in scores if score.repeat is not None or (score.metric, score.split) not in folded]
+    """Beside the scores of each fold, their mean adds nothing."""
+
+    def detail(score: Score) -> int:
+        return 2 if score.repeat is not None else 0 if Header.of(score.column.name).statistic else 1
+
+    finest: dict[tuple[str, str | None], int] = {}
+    for score in scores:
+        finest[score.metric, score.split] = max(detail(score), finest.get((score.metric, score.split), 0))
+    return [score for score in scores if detail(score) == finest[score.metric, score.split]]
 
 
 def _with_learners(scores: list[Score]) -> list[Score]:

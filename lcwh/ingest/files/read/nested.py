@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lcwh.ingest.files.headers import is_data_size, size_rank, split_of
+from lcwh.metrics import mentions_metric, words_of
 
 Row = dict[str, Any]
 
@@ -30,7 +31,7 @@ def unplaced(value: Any, rows: list[Row]) -> Counter[str]:
         if isinstance(part, Mapping):
             for name, item in part.items():
                 visit(key if _is_number(str(name)) else str(name), item)
-        elif isinstance(part, list):
+        elif isinstance(part, list) and not _is_interval(key, part):
             for item in part:
                 visit(key, item)
         elif isinstance(part, float):
@@ -80,6 +81,8 @@ def _flatten_object(fields: Row, depth: int, is_numbered: bool = False) -> Itera
     if not children:
         yield from _unnest(own)
         return
+    # A score that lies deep in the notes beside the curves has no size.
+    own = {name: value for name, value in own.items() if not (name.count(".") > 1 and mentions_metric(name))}
     scalars = {name: value for name, value in own.items() if not isinstance(value, list)}
     for name, child in children.items():
         named = {"curve" if depth == 0 else f"curve {depth + 1}": name} if len(children) > 1 else {}
@@ -93,7 +96,7 @@ def _flatten_object(fields: Row, depth: int, is_numbered: bool = False) -> Itera
 
 
 def _states_size(fields: Row) -> bool:
-    return any(is_data_size(name) and isinstance(value, int | float) for name, value in fields.items())
+    return any(is_data_size(name) and _is_number(str(value)) for name, value in fields.items())
 
 
 def _named_records(fields: Row) -> Row:
@@ -121,7 +124,8 @@ def _unnest(fields: Row, is_inner: bool = False) -> Iterator[Row]:
     """Lists of one length run side by side: along the sizes where one holds sizes, else along the repeats."""
     lists = {name: value for name, value in fields.items() if isinstance(value, list)}
     scalars = {name: value for name, value in fields.items() if name not in lists}
-    lengths = dict.fromkeys(len(value) for value in lists.values() if value)
+    lists = {name: value for name, value in lists.items() if not _is_interval(name, value)}
+    lengths = dict.fromkeys(len(value) for value in lists.values() if value and not _holds_only_words(value))
     if not lengths:
         yield scalars
         return
@@ -137,6 +141,14 @@ def _unnest(fields: Row, is_inner: bool = False) -> Iterator[Row]:
         for index in range(max(lengths)):
             entries = {name: value[index] for name, value in lists.items() if index < len(value)}
             yield {"repeat": index} | scalars | entries
+
+
+def _is_interval(name: str, value: list[Any]) -> bool:
+    return len(value) == 2 and bool(re.search(r"\b(ci ?\d*|interval|range|bounds)\b", " ".join(words_of(name))))
+
+
+def _holds_only_words(value: list[Any]) -> bool:
+    return all(isinstance(entry, str) and entry[:1].isalpha() for entry in value)
 
 
 def _transposed(value: list[Any], n_sizes: int) -> list[Any] | None:

@@ -54,10 +54,10 @@ def _cures(reading: Reading, places: Groups, values: Groups, is_one_row: bool) -
         and places.by(column.groups.where(reading.observations.row)).determine(values)
     ]
     cures = []
-    if not layout.size.varies:
-        cures.append(f"{layout.size} is the same in every row; if another column is the size, give {argument('size')}.")
     if telling:
         column = min(telling, key=lambda column: column.groups.n)
+        if column.is_numeric and not layout.size.varies:
+            cures.append(f"{layout.size} never changes; if {column} is the size, give {argument('size', column.name)}.")
         repeats = " ".join(argument("repeat", one.name) for one in [*layout.repeats, column])
         cures.append(f"If {column} tells repeats apart, give {repeats}.")
         free = [role for role in ("learner", "dataset") if role not in layout.roles]
