@@ -54,8 +54,10 @@ def test_a_setting_a_counter_and_a_constant_are_no_sizes(load, content):
         ("max_depth,n,mae\n3,10,9\n3,20,8\n,10,4\n,20,3", [[9, 8], [4, 3]]),
         ("loss_weight,n,mae\n3,10,9\n3,20,8\n5,10,4\n5,20,3", [[9, 8], [4, 3]]),
         ("aug,k,n,mae\nflip,1,10,9\nFlip,1.0,20,8\nflip,2,10,4\nflip,2.0,20,3", [[9, 8], [4, 3]]),
+        ("run_id,version,n,mae\na,v1,10,9\nb,v1,20,8\nc,v2,10,4\nd,v2,20,3", [[9, 8], [4, 3]]),
         # These only change along one curve.
         ("k,n,mae\n3,10,9\n5,20,8\n3,30,7\n5,40,6\n3,50,5\n5,60,4", [[9, 8, 7, 6, 5, 4]]),
+        ("support,n,mae\n3,10,9\n3,20,8\n4,40,4\n4,80,3", [[9, 8, 4, 3]]),
         ("batch_size,n,mae\n8,10,9\n8,20,8\n32,40,4\n32,80,3", [[9, 8, 4, 3]]),
         ("lr,epoch,mae\n0.1,1,9\n0.1,2,8\n0.01,3,4\n0.01,4,3", [[9, 8, 4, 3]]),
         ("note,n,mae\n,10,9\nrerun,20,8\n,40,4\nrerun,80,3", [[9, 8, 4, 3]]),
@@ -68,6 +70,11 @@ def test_a_column_is_a_label_if_it_splits_the_rows_into_curves(load, content, ex
 def test_a_setting_is_no_learner_among_scores_of_unknown_name(load):
     curves = load("n,lr,widgets\n1,0.1,5\n2,0.1,6\n1,0.2,7\n2,0.2,8", higher_is_better=True)
     assert brief(curves, "labels", "scores") == [('{"lr":"0.1"}', [5, 6]), ('{"lr":"0.2"}', [7, 8])]
+
+
+def test_a_setting_that_forms_no_curves_but_differs_among_repeats_is_named(load, capsys):
+    load("n,seed,params.lr,auc\n1,1,0.3,.5\n1,2,0.4,.6\n2,1,0.5,.6\n2,2,0.6,.7")
+    assert 'The repeats of a size differ in "params.lr"' in capsys.readouterr().err
 
 
 def test_one_record_files_of_two_settings_are_two_curves(load, folder):
@@ -112,6 +119,8 @@ def test_files_named_by_learner_and_seed_are_repeats_of_each_learner(load, folde
         ("n,knn_rmse_cm,gp_rmse_cm\n1,4,3\n2,2,1", [("gp", "rmse_cm", [3, 1]), ("knn", "rmse_cm", [4, 2])]),
         ([{"n": n, "f1_mean": 9, "f1s": [0, n]} for n in (1, 2)], [("model", "f1", [0.5, 1])]),
         ("run,n,f1\nplain,1,0\nplain,2,1\nmixup,1,1\nmixup,2,1", [("mixup", "f1", [1, 1]), ("plain", "f1", [0, 1])]),
+        ("run,n,f1\nodd-owl,1,0\nshy-elk,1,1\nred-ant,2,1", [("model", "f1", [0.5, 1])]),
+        ('n, model, f1,\n1, "svm, rbf", 0,\n2, "svm, rbf", 1,', [("svm, rbf", "f1", [0, 1])]),
         ("run,n,f1\nr1,1,0\nr1,2,1\nr2,1,1\nr2,2,1", [("model", "f1", [0.5, 1])]),
     ],
 )

@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -108,7 +109,7 @@ def test_an_mlflow_store_is_read_unchanged_and_can_be_appended_again(warehouse, 
 
 def test_a_missing_extra_is_named(load, monkeypatch):
     monkeypatch.setitem(sys.modules, "tensorboard.backend.event_processing.event_file_loader", None)
-    with pytest.raises(LcwhError, match="tensorboard extra"):
+    with pytest.raises(LcwhError, match=r"\.\[tensorboard\]"):
         load(RUNS / "events")
 
 
@@ -122,6 +123,8 @@ def test_a_missing_extra_is_named(load, monkeypatch):
         ("n{n}_{seed}/log.csv", {}),
         ("n{n}_2025-03-0{seed}_10-00-00/log.csv", {}),
         ("history_n{n}_seed{seed}.csv", {}),
+        ("n{n}_s{seed}/log.csv", {}),
+        ("{n}/{seed}/log.csv", {"size": "file"}),
         ("budget{n}/fold_{seed}/log.csv", {"size": "budget"}),
     ],
 )
@@ -138,6 +141,22 @@ def test_the_rest_of_a_path_gives_learners_and_labels(load, folder):
     assert brief(load(folder(files)), "learner", "labels", "scores") == [
         (name, f'{{"lr":"{lr}"}}', [lr, lr]) for name in ("cnn", "vit") for lr in (0.1, 0.5)
     ]
+
+
+def test_a_path_still_gives_the_learner_where_a_parameter_gives_the_exact_size(load, folder):
+    files = {}
+    for name, n in product(("cnn", "vit"), (100, 200)):
+        files |= {f"{name}_n{n}/log.csv": log(0, 1), f"{name}_n{n}/config.json": json.dumps({"n_train": n - 3})}
+    assert brief(load(folder(files)), "learner", "sizes") == [("cnn", [97, 197]), ("vit", [97, 197])]
+
+
+def test_unlike_runs_of_one_size_and_seed_are_not_averaged(load, folder):
+    files = {}
+    for index, (name, n, seed) in enumerate([("aa", 1, 1), ("bb", 1, 1), ("cc", 2, 2)]):
+        files |= {f"{name}/log.csv": log(0, index / 4), f"{name}/args.yaml": f"n: {n}\nseed: {seed}"}
+    with pytest.raises(LcwhError, match=r'duplicate.*`learner="file"`'):
+        load(folder(files))
+    assert len(load(folder(files), learner="file")) == 3
 
 
 def test_parameters_give_labels_and_may_hold_python_objects(load, folder):
@@ -164,19 +183,22 @@ def test_runs_that_died_are_named_and_left_out_but_early_stopping_is_not(load, f
         "n4_seed3": log(0, 0.5, 0.25),
         "full_seed1": log(1),
     }
+    others["n1_seed4"] = log(0, 1, 1, 1) + "4"
     curves = load(folder(whole | {f"{name}/log.csv": text for name, text in others.items()}))
     assert brief(curves, "scores", "repeat_counts") == [([0.5] * 4, [2, 2, 2, 1])]
     shown = capsys.readouterr().err
     assert "empty: n1_seed3/log, n2_seed3/log" in shown
+    assert "1 unfinished run: n1_seed4/log" in shown
     assert "still improving: n3_seed3/log" in shown
     assert 'without "train_size": full_seed1/log' in shown
 
 
-def test_runs_without_a_size_are_curves_over_their_epochs(load, folder):
-    curves = load(folder({"resnet18/log.csv": log(0.25, 0.5), "resnet50/log.csv": log(0.5, 0.75)}))
+@pytest.mark.parametrize("names", [("resnet18", "resnet50"), ("train2", "train3"), ("batch_size=16", "batch_size=64")])
+def test_runs_without_a_size_are_curves_over_their_epochs(load, folder, names):
+    curves = load(folder({f"{names[0]}/log.csv": log(0.25, 0.5), f"{names[1]}/log.csv": log(0.5, 0.75)}))
     assert brief(curves, "learner", "axis", "scores") == [
-        ("resnet18/log", "epochs", [0.25, 0.5]),
-        ("resnet50/log", "epochs", [0.5, 0.75]),
+        (f"{names[0]}/log", "epochs", [0.25, 0.5]),
+        (f"{names[1]}/log", "epochs", [0.5, 0.75]),
     ]
 
 

@@ -39,6 +39,11 @@ def test_a_wandb_chart_over_steps_takes_sizes_from_its_runs_names(load):
     assert brief(curves, "sizes", "scores", "repeat_counts") == [([10, 20], [0.375, 0.625], [2, 2])]
 
 
+def test_wandb_runs_that_each_logged_one_size_form_one_curve(load):
+    lines = {("odd-owl-1", "f1"): [0, ""], ("shy-elk-2", "f1"): [1, ""], ("red-ant-3", "f1"): ["", 0.75]}
+    assert brief(load(wandb_chart("n", [10, 20], lines)), "scores", "repeat_counts") == [([0.5, 0.75], [2, 1])]
+
+
 def test_mlflows_history_keeps_its_runs_apart(load):
     rows = [[run, run * 2, "val_f1", step, 1700000000000 + step, step / 4] for run in ("knn", "net") for step in (1, 2)]
     curves = load(quoted([["Run", "Run ID", "metric", "step", "timestamp", "value"], *rows]))

@@ -44,7 +44,7 @@ class Groups:
         return groups
 
     def _crossed(self, other: "Groups") -> "Groups":
-        pairs = self.codes.astype(np.int32 if self.n * other.n < 2**31 else np.int64)
+        pairs: Indices = self.codes.astype(np.int32 if self.n * other.n < 2**31 else np.int64)
         pairs *= other.n
         pairs += other.codes
         return Groups.of(pairs)

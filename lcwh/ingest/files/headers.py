@@ -85,7 +85,7 @@ def counts_progress(name: str) -> bool:
 
 
 def is_count(name: str) -> bool:
-    return bool(re.search(rf"\b({_COUNT}|total)\b", " ".join(plain_words(name))))
+    return bool(re.search(rf"\b({_COUNT}|labels|budget)\b", " ".join(plain_words(name))))
 
 
 def _counts_scores(name: str) -> bool:

@@ -12,6 +12,8 @@ from lcwh.ingest.files.table import Table
 
 # What was tuned or budgeted for each size changes along one curve.
 _FOLLOWS_THE_SIZE = re.compile(r"\b(best|optimal|chosen|selected|batch|warmup|epoch|step|iteration)\b")
+# Two sizes each are too few for the values alone to tell a setting from a slowly changing measurement.
+_HYPERPARAMETER = re.compile(r"\b(lr|learning rate|dropout|decay|momentum|alpha|lambda|gamma|c|depth|width|noise)\b")
 _FEW_ROWS = 100
 
 
@@ -103,7 +105,7 @@ def _has_sizes_of_its_own(column: Column, rows: Rows, split: Groups, lengths: In
         # Each value has a range of sizes to itself, as a learning rate's schedule has a range of epochs.
         if size_rank(rows.layout.size.name) == SizeRank.STEPS and not column.is_parameter:
             return False
-        is_grid = lengths.min() >= 3 or split.n == 2 * rows.curves.n
+        is_grid = lengths.min() >= 3 or column.is_setting or _HYPERPARAMETER.search(_words(column))
         return bool(is_grid) and not (_holds_flags(column) or is_count(column.name) or size_rank(column.name))
     is_written_in_blocks = 1 + np.count_nonzero(np.diff(split.codes)) == split.n
     means = rows.points.means(np.nan_to_num(rows.first_scores(), posinf=0, neginf=0))

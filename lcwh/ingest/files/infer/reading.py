@@ -45,18 +45,13 @@ def infer(given: Table, options: Options, source: str, prefers_joining: bool = F
     notices: list[str] = []
     table = rows.measurements_in(given, options, notices)
     table = size.with_a_row_per_size(table, options, notices)
-    unnamed = with_named_facts(table, options)
-    table = roles.with_files_as_missing_learners(unnamed, options)
-    names_learners = table is not unnamed
-    size_column = size.find_size(table, options, notices)
-    table = rows.without_sizeless_runs(table, size_column, notices)
-    layout = _layout_of(
-        table,
-        table.find(size_column.name),
-        options,
-        names_learners or (prefers_joining and not table.holds_runs),
-        notices,
-    )
+    named = with_named_facts(table, options)
+    table = roles.with_files_as_missing_learners(named, options)
+    files_name_learners = table is not named
+    size_name = size.find_size(table, options, notices).name
+    table = rows.without_sizeless_runs(table, table.find(size_name), notices)
+    joins_files = files_name_learners or (prefers_joining and not table.holds_runs)
+    layout = _layout_of(table, table.find(size_name), options, joins_files, notices)
 
     tally = Tally()
     found = observations_in(table, layout, source, tally, notices)
@@ -74,7 +69,7 @@ def infer(given: Table, options: Options, source: str, prefers_joining: bool = F
         design.axis_of(layout),
         design.held_out_ratio(table, layout),
         is_one_subsample=design.is_carets(table) and layout.repeats in ([], [table.named("Resample")]),
-        uses_names=names_learners or (table.part in [*layout.keys, *layout.repeats] and not table.holds_runs),
+        uses_names=files_name_learners or (table.part in [*layout.keys, *layout.repeats] and not table.holds_runs),
         tally=tally,
         notices=notices,
     )
@@ -93,7 +88,7 @@ def _layout_of(
     if design.is_carets(table) and not layout.repeats:
         layout.rows_are_repeats = True
     if mixed := [str(setting) for setting in layout.unused(table) if _differs_among_repeats(setting, layout)]:
-        notices.append(f"{listing(mixed)} differs among the repeats of a size, without forming curves.")
+        notices.append(f"The repeats of a size differ in {listing(mixed)}, which forms no curves.")
     return layout
 
 

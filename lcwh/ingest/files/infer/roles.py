@@ -48,7 +48,8 @@ def _role(column: Column) -> str | None:
 def _holds_words(column: Column) -> bool:
     """The runs "svm" and "forest" are no repeats of one thing, as "a", "run 2" and "3f9c" are."""
     words = {tuple(re.findall(r"(?i)\b[a-z]{2,}\b", cell.replace("_", " "))) for cell in column.cells}
-    return len(words) > 1 and () not in words
+    is_id = len(set(column.cells)) == len(column.cells)
+    return len(words) > 1 and () not in words and not is_id
 
 
 def _holds_splits(column: Column) -> bool:

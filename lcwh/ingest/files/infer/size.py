@@ -44,7 +44,8 @@ def find_size(table: Table, options: Options, notices: list[str]) -> Column:
         notices.append(f"The axis is {size}. Epochs and steps are not data sizes, so read size as training time.")
         if table.holds_runs and len(table.parts) > 1 and not options.size:
             notices.append(
-                f"No size varies among the runs. {argument('size')} names its parameter, or its word in their paths."
+                f"No size varies among the runs. {argument('size')} names its parameter, or the word before it in"
+                f" their paths; {argument('size', 'file')} takes the first number there."
             )
     return size
 
@@ -87,13 +88,14 @@ def _is_named_as_size(name: str) -> bool:
 
 
 def _best_named(table: Table, sizes: list[Column]) -> Column | None:
-    def rank(column: Column) -> tuple[bool, int, bool]:
+    def rank(column: Column) -> tuple[bool, int, bool, bool]:
         named = headers.size_rank(column.name)
         is_fraction = all(re.match(r"0[.,]|1([.,]0*)?$|.*%$", cell) for cell in column.cells)
         is_of_a_run = column.is_parameter and named > SizeRank.STEPS
         # A log has both its epoch and its step, of which the step tells every row apart.
         is_logs_step = headers.counts_progress(column.name) and "step" in column.name.lower() and table.holds_runs
-        return is_of_a_run, min(named, SizeRank.FRACTION) if is_fraction else named, is_logs_step
+        is_plain_unit = not re.search("(?i)episode|update", column.name)
+        return is_of_a_run, min(named, SizeRank.FRACTION) if is_fraction else named, is_plain_unit, is_logs_step
 
     highest = max(map(rank, sizes), default=None)
     best = [column for column in sizes if rank(column) == highest]

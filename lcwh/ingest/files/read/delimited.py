@@ -58,12 +58,15 @@ def header_index(rows: Sequence[Sequence[str]]) -> int:
 def read_delimited(utf8: bytes) -> Part:
     content = _LINE_OF_SPACES.sub(b"\n", utf8)
     head = max((_head(content, delimiter) for delimiter in ";\t|,"), key=lambda head: head.fit)
+    if b'"' in content:
+        # Arrow takes a quote for one only at the very start of a cell.
+        content = re.sub(f'[{head.delimiter}] +"(?!")'.encode(), f'{head.delimiter}"'.encode(), content)
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         return ((line, row) for line, row in _records(content, head.delimiter) if line > head.header_line and row)
 
     def place(index: int) -> str:
-        return f"line {next(islice(rows(), index, None), '?')[0]}"
+        return f"line {next(islice((line for line, _ in rows()), index, None), '?')}"
 
     first_row = next(filter(None, head.rows_below), None)
     if first_row is None:

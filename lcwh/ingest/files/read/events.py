@@ -37,7 +37,9 @@ def _run(files: list[Path], parameters: Row) -> Run:
         from tensorboard.backend.event_processing.event_file_loader import EventFileLoader
         from tensorboard.util.tensor_util import make_ndarray
     except ImportError as error:
-        raise LcwhError(f"{files[0]} is TensorBoard's. To read it, install lcwh's tensorboard extra.") from error
+        raise LcwhError(
+            f"{files[0]} is TensorBoard's. To read it: pip install '.[tensorboard]' in lcwh's folder."
+        ) from error
     steps: dict[int, Row] = {}
     for file in files:
         # A tag's kind comes only with its first value.

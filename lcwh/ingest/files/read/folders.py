@@ -32,24 +32,19 @@ def contents(folders: Sequence[Path]) -> Sequence[Path | FoundRun]:
     used = {file for found in logged for file in found.files}
     others = [file for file in sorted(set(tables) & set(outside) - used) if not logs.holds_parameters(file)]
     if summaries := list(filter(_holds_curves, others)):
-        notice(
-            printable(f"Reading {listing(summaries, 3)}, and not the runs beside. Name their folders to read those.")
-        )
+        notice(printable(f"Reading {listing(summaries, 3)}, and not the runs beside."))
         return summaries
-
-    runs = trained + logged
-    # A framework that logs to a file often logs to a tracker as well.
-    runs += events.event_runs(_by_folder(_not_within([found.path.parent for found in logged], outside)))
-    runs = runs or [run for database in databases for run in mlflow_store.database_runs(database)]
-    runs = runs or [run for experiment in experiments for run in mlflow_store.folder_runs(experiment)]
-    run_folders = [found.path if found.path.is_dir() else found.path.parent for found in runs]
-    loose = _not_within([folder for folder in run_folders if folder not in folders], others)
-    if loose and not trained and len(logged) == len(runs) and any(found.path.parent in folders for found in logged):
-        # A log at the top, among other tables, is one of them.
+    is_one_of_several_tables = others and not trained and [found.path.parent for found in logged] == list(folders)
+    if is_one_of_several_tables:
         return tables
-    if loose:
-        notice(printable(f"Passed over {counted(len(loose), 'file')} beside the runs: {listing(loose, 3)}."))
-    return sorted(runs, key=lambda found: found.path) if trained or logged else runs
+    if others:
+        notice(printable(f"Passed over {counted(len(others), 'file')} beside the runs: {listing(others, 3)}."))
+
+    # A framework that logs to a file often logs to a tracker as well, so only the first of these counts.
+    unlogged = _not_within([found.path.parent for found in logged], outside)
+    runs = sorted([*trained, *logged, *events.event_runs(_by_folder(unlogged))], key=lambda found: found.path)
+    runs = runs or [run for database in databases for run in mlflow_store.database_runs(database)]
+    return runs or [run for experiment in experiments for run in mlflow_store.folder_runs(experiment)]
 
 
 def runs_in(file: Path) -> list[FoundRun]:

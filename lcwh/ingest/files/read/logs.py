@@ -51,7 +51,7 @@ def logged_runs(folders: dict[Path, list[Path]]) -> Iterator[FoundRun]:
         has_died = "metrics.csv" in usual_names and [file.name for file in files] == ["hparams.yaml"]
         if len(logs[folder]) == 1:
             (log,) = logs[folder]
-            yield FoundRun(log, Run(parameters_in(files), _history(log)), [log, *sources])
+            yield FoundRun(log, _run(log, parameters_in(files)), [log, *sources])
         elif not logs[folder] and (empty or has_died):
             yield FoundRun(empty[0] if empty else folder / "metrics.csv", Run({}, []), empty + sources)
 
@@ -69,12 +69,15 @@ def _is_log(file: Path) -> bool:
     return any(map(counts_progress, names)) and not is_export and not is_of_many_runs
 
 
-def _history(log: Path) -> list[Row]:
+def _run(log: Path, parameters: Row) -> Run:
+    content = log.read_bytes()
+    whole_lines, _, last_line = content.rpartition(b"\n")
+    is_cut_off = bool(last_line.strip()) and last_line.count(b",") < whole_lines.partition(b"\n")[0].count(b",")
     with formats.unreadable(str(log)):
-        (part,) = formats.read_file(log.read_bytes())
+        (part,) = formats.read_file(whole_lines if is_cut_off else content)
     names = [column.name.strip() for column in part.columns]
     cells = zip(*(column.values.to_pylist() for column in part.columns), strict=True)
     rows = [dict(zip(names, row, strict=True)) for row in cells]
     # Lightning gives training and validation a row each. Elsewhere two rows of one epoch are two things, such as folds.
     is_lightnings = log.name == "metrics.csv" and "step" in names and any(None in row.values() for row in rows)
-    return by_moment(rows) if is_lightnings else rows
+    return Run(parameters, by_moment(rows) if is_lightnings else rows, is_unfinished=is_cut_off)

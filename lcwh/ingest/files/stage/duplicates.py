@@ -11,6 +11,8 @@ from lcwh.ingest.files.infer.progress import moments_of
 from lcwh.ingest.files.infer.reading import Reading
 from lcwh.spelling import argument
 
+_MOST_TRIED = 20
+
 
 def without_copies(reading: Reading) -> Observations:
     found = reading.observations
@@ -47,9 +49,11 @@ def _cures(reading: Reading, places: Groups, values: Groups, is_one_row: bool) -
     if is_one_row:
         return [f"Two columns hold the same kind of score. Choose one with {argument('score')}."]
     spare = [column for column in [*layout.unused(table), table.part] if column and column not in layout.keys]
+    # A label has few values, and a message is not worth a pass over hundreds of columns.
+    likely = sorted(spare, key=lambda column: len(set(column.cells)))[:_MOST_TRIED]
     telling = [
         column
-        for column in spare[:100]
+        for column in likely
         if role_of(column.name) != "clock"
         and places.by(column.groups.where(reading.observations.row)).determine(values)
     ]
