@@ -38,7 +38,7 @@ def _run(files: list[Path], parameters: Row) -> Run:
         from tensorboard.util.tensor_util import make_ndarray
     except ImportError as error:
         raise LcwhError(
-            f"{files[0]} is TensorBoard's. To read it: pip install '.[tensorboard]' in lcwh's folder."
+            f'Reading {files[0]} needs TensorBoard. In the lcwh checkout, run: pip install ".[tensorboard]"'
         ) from error
     steps: dict[int, Row] = {}
     for file in files:

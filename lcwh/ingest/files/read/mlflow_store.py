@@ -70,7 +70,7 @@ def _reading(store: Path) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise LcwhError(f"{store} is MLflow's. To read it: pip install '.[mlflow]' in lcwh's folder.") from error
+        raise LcwhError(f'Reading {store} needs MLflow. In the lcwh checkout, run: pip install ".[mlflow]"') from error
     except Exception as error:
         # Its errors come from MLflow, SQLAlchemy, Alembic and PyYAML, with no common base.
         cause = str(error).partition("\n")[0].rstrip(".")
