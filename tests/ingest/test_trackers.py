@@ -39,6 +39,11 @@ def test_a_wandb_chart_over_steps_takes_sizes_from_its_runs_names(load):
     assert brief(curves, "sizes", "scores", "repeat_counts") == [([10, 20], [0.375, 0.625], [2, 2])]
 
 
+def test_a_wandb_run_may_end_long_before_the_others(load):
+    lines = {("long", "f1"): [n / 16 for n in range(9)], ("short", "f1"): [0.5, 0.75, *[""] * 7]}
+    assert brief(load(wandb_chart("n", range(1, 10), lines)), "learner", "n_points") == [("long", 9), ("short", 2)]
+
+
 def test_wandb_runs_that_each_logged_one_size_form_one_curve(load):
     lines = {("odd-owl-1", "f1"): [0, ""], ("shy-elk-2", "f1"): [1, ""], ("red-ant-3", "f1"): ["", 0.75]}
     assert brief(load(wandb_chart("n", [10, 20], lines)), "scores", "repeat_counts") == [([0.5, 0.75], [2, 1])]

@@ -39,7 +39,7 @@ class Column:
 
     @property
     def is_text(self) -> bool:
-        return pa.types.is_string(self.values.type)
+        return pa.types.is_string(self.values.type) or pa.types.is_dictionary(self.values.type)
 
     @property
     def is_setting(self) -> bool:
@@ -79,12 +79,15 @@ class Column:
     @cached_property
     def _encoded(self) -> tuple[list[str], Groups]:
         whole = self.values.combine_chunks() if isinstance(self.values, pa.ChunkedArray) else self.values
-        encoded = whole.dictionary_encode(null_encoding="encode")
-        written = ["" if value is None else str(value).strip() for value in encoded.dictionary.to_pylist()]
+        encoded = whole.dictionary_encode()
+        # After a `take`, a dictionary may hold cells that no row has.
+        indices = encoded.indices.dictionary_encode(null_encoding="encode")
+        values = encoded.dictionary.take(indices.dictionary).to_pylist()
+        written = ["" if value is None else str(value).strip() for value in values]
         first: dict[str, tuple[int, str]] = {}
         codes = np.array([first.setdefault(folded(text), (len(first), text))[0] for text in written], dtype=np.int32)
         texts = [text for _, text in first.values()]
-        return texts, Groups(codes[np.from_dlpack(encoded.indices).view(np.int32)], len(texts))
+        return texts, Groups(codes[np.from_dlpack(indices.indices).view(np.int32)], len(texts))
 
     def text_at(self, row: int) -> str:
         return self.texts[self.groups.codes[row]]

@@ -43,7 +43,7 @@ class Input:
         return isinstance(self.content, bytes) and self.content.startswith(run.MARK)
 
     def read(self) -> bytes:
-        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
+        return self.content if isinstance(self.content, bytes) else formats.content_of(self.content)
 
     @cached_property
     def digest(self) -> bytes:

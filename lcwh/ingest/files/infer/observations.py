@@ -75,7 +75,7 @@ def observations_in(table: Table, layout: Layout, source: str, tally: Tally, not
     rows = np.flatnonzero(~np.isnan(layout.sizes))
     curves, curve = name_curves(table, layout, source, rows)
     repeats, repeat = name_repeats(table, layout, rows)
-    row = np.tile(rows, len(layout.scores))
+    row = np.tile(rows.astype(np.int32), len(layout.scores))
     spreads = np.concatenate([_spreads_of(table, layout, score)[rows] for score in layout.scores])
     every = Observations(
         curves, repeats, row, curve.ravel(), repeat.ravel(), layout.sizes[row], values[:, rows].ravel(), spreads

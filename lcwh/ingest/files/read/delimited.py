@@ -38,6 +38,11 @@ class _Head(NamedTuple):
         n_agreeing = sum(len(row) == len(self.names) for row in self.rows_below)
         return (n_agreeing * len(self.names) if has_names and len(self.names) > 1 else 0), len(self.names)
 
+    def type_of(self, position: int) -> pa.DataType:
+        """Names and sizes recur in a long table, and take far less memory as codes."""
+        n_distinct = len({row[position] for row in self.rows_below if position < len(row)})
+        return pa.dictionary(pa.int32(), pa.string()) if 2 * n_distinct < len(self.rows_below) else pa.string()
+
 
 def header_index(rows: Sequence[Sequence[str]]) -> int:
     """The first row that is about as full as the rows of data, which passes over titles and notes."""
@@ -80,7 +85,7 @@ def read_delimited(utf8: bytes) -> Part:
             arrow_csv.ReadOptions(skip_rows=head.header_line, column_names=keys, block_size=_BLOCK_BYTES),
             arrow_csv.ParseOptions(delimiter=head.delimiter, newlines_in_values=b'"' in content),
             arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(keys, pa.string()), null_values=[""], strings_can_be_null=True
+                column_types={key: head.type_of(int(key)) for key in keys}, null_values=[""], strings_can_be_null=True
             ),
         )
     except pa.ArrowInvalid as error:

@@ -56,7 +56,7 @@ def _from_wandb_chart(part: Part) -> Part:
     blank = Column.of("", [None] * part.n_rows)
 
     def stacked(metric: str) -> Column:
-        pieces = [logged.get(metric, blank).take(rows[run]).values for run, logged in runs.items()]
+        pieces = [logged.get(metric, blank).take(rows[run]).values.cast(pa.string()) for run, logged in runs.items()]
         return Column(metric, pa.chunked_array(pieces))
 
     origins = np.concatenate(list(rows.values()))

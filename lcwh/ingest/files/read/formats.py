@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
 from itertools import islice
+from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -25,6 +26,7 @@ from lcwh.ingest.files.table import Part
 
 SUFFIXES = (".csv", ".tsv", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx", ".npz")
 SKLEARN_ARRAYS = ("train_sizes", "train_scores", "test_scores", "fit_times", "score_times")
+_JSON_START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[\]{])')
 _PARSERS_ERRORS = (duckdb.Error, pa.ArrowException, csv.Error, BadZipFile, ValueError, OSError, RecursionError)
 
 
@@ -33,11 +35,21 @@ def unreadable(origin: str) -> Iterator[None]:
     """Whatever a parser raises becomes a message that names the input."""
     try:
         yield
+    except MemoryError as error:
+        raise LcwhError(f"{origin} does not fit in memory. Leave out columns or rows. Nothing was loaded.") from error
     except BadLine as error:
         raise LcwhError(f"{origin}, {error} Nothing was loaded.") from error
     except (LcwhError, *_PARSERS_ERRORS) as error:
         cause = re.sub(r"^[\w ]+ Error: ", "", " ".join(str(error).splitlines()[:2]))[:300].rstrip(".")
         raise LcwhError(f"{origin}: {cause}. Nothing was loaded.") from error
+
+
+def content_of(path: Path) -> bytes:
+    """JSON that is too large is refused unread."""
+    with path.open("rb") as file:
+        if _JSON_START.match(file.peek()):
+            limits.check_bytes(path.stat().st_size)
+    return path.read_bytes()
 
 
 def read_file(content: bytes) -> list[Part]:
@@ -51,8 +63,7 @@ def read_file(content: bytes) -> list[Part]:
         raise LcwhError("this is not text, Parquet, xlsx or npz.")
     if not text or text.isspace():
         return [Part([])]
-    is_json = re.match(rb'\s*(\{\s*["}]|\[\s*[\[\]{])', text)
-    return [_read_json(text.decode()) if is_json else read_delimited(text)]
+    return [_read_json(text.decode()) if _JSON_START.match(text) else read_delimited(text)]
 
 
 def as_utf8(content: bytes) -> bytes:
