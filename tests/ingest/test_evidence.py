@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from lcwh import LcwhError
+from lcwh.measure.data import data_from
 from lcwh.metrics import metric_of
 from tests.ingest.support import brief
 
@@ -261,6 +262,11 @@ def test_many_spare_columns_get_one_notice_and_hide_no_label(load, capsys):
     table = table.assign(n=[*range(1, 11)] * 2, auc=0.5, lr=[0.1] * 10 + [0.2] * 10)
     assert brief(load(table.to_csv(index=False)), "labels") == [('{"lr":"0.1"}',), ('{"lr":"0.2"}',)]
     assert capsys.readouterr().err.count("Skipped") == 1
+
+
+def test_a_table_to_train_on_keeps_the_case_of_its_classes(tmp_path):
+    (tmp_path / "letters.csv").write_text("width,letter\n1,a\n2,A\n3,a")
+    assert data_from(tmp_path / "letters.csv", "letter", None).labels.tolist() == ["a", "A", "a"]
 
 
 def test_diagnosing_a_small_csv_imports_no_heavy_reader(small_file):
