@@ -37,10 +37,12 @@ def _as_planned(rows, truth):
     sizes = np.unique(rows["train_size"])
     planned = np.array(budget.default_sizes(int(sizes[-1]), 2))
     repeats = budget.first_repeats(sizes[np.abs(np.log(sizes[:, None] / planned)).argmin(axis=0)].tolist())
-    seen = rows[(rows["seed"] < rows["train_size"].map(repeats)) & (rows["split"] == "valid")]
+    # LCDB lacks some repeats, so those that it has are counted.
+    place = rows.groupby(["train_size", "split"])["seed"].rank() - 1
+    seen = rows[(place < rows["train_size"].map(repeats)) & (rows["split"] == "valid")]
     needed = budget.needed_repeats({size: its.to_numpy() for size, its in seen.groupby("train_size")["accuracy"]}, 0.01)
     repeats |= {size: max(count, repeats[size]) for size, count in needed.items()}
-    return rows[rows["seed"] < rows["train_size"].map(repeats)], truth
+    return rows[place < rows["train_size"].map(repeats)], truth
 
 
 def accuracy(folder):

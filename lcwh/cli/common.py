@@ -1,5 +1,6 @@
 """What the commands share."""
 
+import re
 import signal
 from collections.abc import Callable
 from dataclasses import Field, fields
@@ -31,13 +32,18 @@ class Flags(Spelling):
     def argument(self, name: str, value: object) -> str:
         option = next((one for one in self._parameters if one.name == name and isinstance(one, click.Option)), None)
         flags = (option.secondary_opts if value is False else option.opts) if option else [_flag(name)]
-        return flags[0] if value is None or isinstance(value, bool) else f"{flags[0]} {value}"
+        return flags[0] if value is None or isinstance(value, bool) else f"{flags[0]} {_quoted(value)}"
 
     def command(self, name: str, *inputs: str) -> str:
         return f"`{' '.join(['lcwh', name, *inputs])}`"
 
     def all_findings(self) -> str:
         return "--format json"
+
+
+def _quoted(value: object) -> str:
+    """In double quotes, which every shell takes."""
+    return f'"{value}"' if re.search(r"[\s()&;|<>*']", str(value)) else str(value)
 
 
 class Commands(click.Group):

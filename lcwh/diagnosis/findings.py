@@ -211,6 +211,7 @@ class Context:
     n_rarest_held_out: int | None
     n_groups_held_out: int | None
     rows_per_group: float | None
+    is_in_time: bool
     group_noun: str
     has_few_rows: bool
     has_few_of_rarest: bool | None
@@ -256,6 +257,13 @@ class Findings:
     @property
     def trend(self) -> Trend:
         return self.outlook.trend if self.outlook else Trend.UNKNOWN
+
+    @property
+    def has_drift(self) -> bool:
+        """Whether older rows were shown to hurt."""
+        return bool(self.context and self.context.is_in_time and self.dip_test.verdict is Dip.FOUND) and (
+            self.dip_test.end_size in self.curve.sizes[-2:]
+        )
 
     @property
     def last_score(self) -> float:

@@ -58,8 +58,16 @@ def caveats(found: Findings) -> list[str]:
         f"{counted(context.n_rarest_held_out or 0, 'row')} of the rarest class": context.has_few_of_rarest,
     }
     said = [
-        f"Each split holds out only {what}, too few to judge on." for what, is_short in shortages.items() if is_short
+        f"Each split holds out only {what}, too few to judge on, so all that follows is tentative."
+        for what, is_short in shortages.items()
+        if is_short
     ][:1]
+    if found.has_drift:
+        curve = found.curve
+        _, best = (max if curve.higher_is_better else min)(zip(curve.scores, curve.sizes, strict=True))
+        said.append(f"Older rows hurt: the most recent {size(best)} do better than all {size(curve.sizes[-1])}.")
+    elif context.is_in_time:
+        said.append("More data here means a longer history.")
     if context.beats_guessing is False:
         said.append(
             f"Its {score(found.last_score)} is no better than guessing {context.guess} ({score(context.guess_score)}),"
@@ -166,6 +174,8 @@ def _target(found: Findings, goal: Target) -> str:
                 f"{name} needs {about}, {figures.factor(float(f'{goal.train_size / largest:.2g}'))} the largest"
                 f" ({span}). {_odds(goal)}"
             )
+        case Reach.OUT_OF_REACH if max(goal.chance_at_2x, goal.chance_at_10x) >= 0.5:
+            return f"{name} cannot be given a size, since the curve has not risen so far. {_odds(goal)}"
         case Reach.OUT_OF_REACH:
             hope = f" At the very best it takes about {rough_size(goal.low)}." if isfinite(goal.low) else ""
             return (
@@ -293,7 +303,7 @@ def trust(found: Findings) -> str | None:
 
 
 def next_step(found: Findings) -> str | None:
-    if (outlook := found.outlook) is None:
+    if (outlook := found.outlook) is None or found.has_drift:
         return None
     noise = f"the last mean has a standard error of {amount(outlook.standard_error)}"
     if outlook.is_noise_borrowed:

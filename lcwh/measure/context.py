@@ -26,6 +26,7 @@ def contexts(job: Job, ratio: float | None, size: int, n_repeats: int) -> dict[s
         else None,
         "n_groups_held_out": None if groups is None else np.median([len(set(groups[rows])) for rows in held]).round(),
         "rows_per_group": None if groups is None else job.splitter.rows_per_group,
+        "is_in_time": bool(job.splitter.fixed and job.splitter.fixed.is_in_time),
         "group_noun": group_noun(job.data.group_column),
     }
     scores = {metric: [found[metric][1] for found in guessed if metric in found] for metric in job.scorers}
@@ -35,7 +36,7 @@ def contexts(job: Job, ratio: float | None, size: int, n_repeats: int) -> dict[s
 def group_noun(column: str | None) -> str:
     """Such as "patients" for "patient_id"."""
     words = [word for word in words_of(column or "") if word not in ("id", "no", "nr", "num", "number", "name", "code")]
-    if len(words) != 1 or not re.fullmatch(r"[a-z]{3,}", words[0]):
+    if len(words) != 1 or not re.fullmatch(r"[a-z]{3,}(?<!id)(?<!no)", words[0]):
         return "groups"
     return re.sub(
         r"(?<=[^aeiou])ys$",

@@ -1,7 +1,7 @@
 """The data that models are trained on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,7 @@ class Data:
     group_column: str | None = None
     # The columns that are features whatever they look like.
     kept: tuple[str, ...] = ()
+    ignored: dict[str, Any] = field(default_factory=dict)
 
     @property
     def n_features(self) -> int:
@@ -94,10 +95,13 @@ def data_from(
     kept = np.flatnonzero(~pd.isna(labels))
     if len(kept) < len(labels):
         notice(f"Left out {counted(len(labels) - len(kept), 'row')} without a label.")
-    codes = None if groups is None else pd.factorize(np.asarray(groups)[kept], use_na_sentinel=False)[0]
+    codes = None if groups is None else pd.factorize(np.asarray(groups)[kept])[0]
+    if codes is not None and (n_missing := (codes < 0).sum()):
+        raise LcwhError(f"{n_missing:,} of the rows have no group. Give each one, or leave those rows out.")
+    aside = {column: given[column].iloc[kept] for column in ignored}
     times = None if times is None else np.asarray(times)[kept]
     labels, group_name = np.array(labels[kept].tolist()), group_column if isinstance(group_column, str) else None
-    return Data(name, rows_of(features, kept), labels, codes, path, times, group_name, tuple(kept_columns))
+    return Data(name, rows_of(features, kept), labels, codes, path, times, group_name, tuple(kept_columns), aside)
 
 
 def rows_of(features: Any, rows: Any) -> Any:

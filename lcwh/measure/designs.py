@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.model_selection import TimeSeriesSplit, check_cv
 
 from lcwh.errors import LcwhError
+from lcwh.feedback import counted
 from lcwh.measure.data import Data
 from lcwh.measure.splits import Fixed
 from lcwh.spelling import argument
@@ -18,19 +19,21 @@ from lcwh.stats.batch import IntArray
 
 N_ORIGINS = 5
 # The rolling origins share this last part of the rows.
-_LATER_SHARE = 1 / 3
+_LATER_SHARE = 0.2
 _DATE = re.compile(
-    r"\d{4}-\d\d(-\d\d)?\b.*|\d{1,4}[./-](\d{1,2}|[A-Za-z]{3})[./-]\d{2,4}\b.*|.*[A-Za-z]{3,9}\.? (\d{1,2}, )?\d{4}"
+    r"\d{4}[/-]\d\d(-\d\d)?\b.*|\d{1,4}[./-](\d{1,2}|[A-Za-z]{3})[./-]\d{2,4}\b.*|\d\d?[A-Za-z]{3}\d{4}\b.*"
+    r"|.*[A-Za-z]{3,9}\.? (\d{1,2}, )?\d{4}"
 )
+_DATE_IN_DIGITS = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\.0)?")
 
 
 def looks_like_dates(column: "pd.Series[Any]") -> bool:
-    if pd.api.types.is_numeric_dtype(column):
-        return False
-    sample = column.dropna().head(200)
+    """Nearly all cells are enough: a stray word does not make dates into categories."""
     if pd.api.types.is_datetime64_any_dtype(column) or isinstance(column.dtype, pd.PeriodDtype):
         return True
-    return len(sample) > 0 and all(_DATE.fullmatch(str(cell)) for cell in sample) and bool(_readings(sample))
+    is_number, sample = pd.api.types.is_numeric_dtype(column), column.dropna().head(200).astype(str)
+    dates = sample[sample.str.fullmatch((_DATE_IN_DIGITS if is_number else _DATE).pattern)]
+    return len(dates) > 0.9 * len(sample) and (is_number or bool(_readings(dates)))
 
 
 def _readings(texts: "pd.Series[Any]") -> "list[pd.Series[Any]]":
@@ -57,14 +60,18 @@ def as_numbers(times: Any, name: str) -> Any:
 
 
 def rolling_origins(times: Any, groups: IntArray | None, n_origins: int) -> Fixed:
-    """Each origin holds out the stretch after it. Rows of one moment stay on one side, and so do groups."""
+    """Each origin holds out the stretch after it. Rows of one moment stay on one side, and so do groups.
+
+    Where there are few different times, there are fewer origins.
+    """
     if np.isnan(times).any():
         raise LcwhError(f"{np.isnan(times).sum():,} of the rows have no time. Give each one, or leave those rows out.")
     order = np.argsort(times, kind="stable")
     wanted = np.linspace(1 - _LATER_SHARE, 1, n_origins + 1)[:-1] * len(order)
-    origins = np.searchsorted(times[order], times[order[wanted.astype(np.int64)]])
-    if origins[0] == 0 or len(set(origins)) < n_origins:
-        raise LcwhError(f"There are too few different times for {n_origins} origins. Give fewer {argument('repeats')}.")
+    moments = np.flatnonzero(np.diff(times[order])) + 1
+    if not len(moments):
+        raise LcwhError("All rows are of one time, so none are later.")
+    origins = np.unique([moments[np.abs(moments - place).argmin()] for place in wanted])
     pairs = []
     for origin, end in zip(origins, [*origins[1:], len(order)], strict=True):
         train, held = order[:origin], order[origin:end]
@@ -72,10 +79,11 @@ def rolling_origins(times: Any, groups: IntArray | None, n_origins: int) -> Fixe
             held = held[~np.isin(groups[held], groups[train])]
         if not len(held):
             raise LcwhError(
-                f"No group is new after one of the origins. Leave out {argument('groups')} to score on known ones."
+                f"No group is new after one of the origins. Give fewer {argument('repeats')}, or score on new groups"
+                f" at any time by leaving the time out with {argument('ignore')}."
             )
         pairs.append((train, held))
-    return Fixed(pairs, True, f"{n_origins} rolling origins, each of which held out the rows that followed it")
+    return Fixed(pairs, True, f"{counted(len(pairs), 'rolling origin')} that held out the rows that followed")
 
 
 def from_splitter(cv: Any, data: Data, is_classification: bool, seed: int) -> Fixed:

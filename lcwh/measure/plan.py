@@ -89,7 +89,7 @@ def plan(data: Data, estimators: dict[str, Any], request: Request) -> Plan:
         raise LcwhError("There must be at least one repeat, and the seed must not be negative.")
     classes, strata = _classes(data, estimators)
     splitter, ratios = _splitter(data, classes, strata, request), list(request.minority_ratios)
-    refuse_leaks(data, strata if classes else None, knows_time=splitter.fixed is not None)
+    refuse_leaks(data, strata if classes else None, splitter.fixed)
     data = _with_dates_as_numbers(data)
     largest: dict[float | None, int] = {ratio: splitter.largest_size(ratio) for ratio in ratios}
     largest = largest or {None: splitter.largest_size()}

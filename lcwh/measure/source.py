@@ -37,7 +37,6 @@ def settings_of(plan: Plan) -> dict[str, Any]:
         "minority_ratios": sorted(map(float, plan.request.minority_ratios)),
         "repeats": int(max(plan.repeats.values())),
         "socol_repeats": int(plan.request.socol_repeats),
-        "methods": methods_of(plan),
     }
 
 
@@ -116,7 +115,7 @@ def measured_source(name: str, plan: Plan, outcomes: dict[Task, Outcome]) -> Sou
             extras={table: query(table, rows) for table, rows in extras.items() if rows},
         )
 
-    settings = settings_of(plan)
+    settings = settings_of(plan) | {"methods": methods_of(plan, len(failures))}
     inputs = [data.path] if data.path else []
     return Source(
         name,

@@ -89,9 +89,49 @@ def test_drift_shows_only_on_later_rows(warehouse):
     frame = frame.assign(y=x[:, 0] * np.cos(turn) + x[:, 1] * np.sin(turn) > 0).sample(frac=1, random_state=0)
     with pytest.raises(LcwhError, match='`time="day"`'):
         warehouse.measure(frame, "y", LogisticRegression())
-    (curve, _) = warehouse.measure(frame, "y", LogisticRegression(), time="day", sizes=[100, 900], jobs=1)
-    assert curve["repeat_counts"] == [5, 5]
-    assert curve["scores"][0] > 0.9 > 0.8 > curve["scores"][1]
+    found = warehouse.measure(frame, "y", LogisticRegression(), time="day", sizes=[100, 200, 400, 800, 1200], jobs=1)
+    assert found[0]["repeat_counts"] == [5] * 5
+    assert found[0]["scores"][0] > 0.9 > 0.8 > found[0]["scores"][-1]
+    assert "Older rows hurt" in text(found)
+    assert "expect" not in text(found)
+
+
+@pytest.mark.parametrize("form", ["%d%b%Y", "%Y/%m", "%Y%m%d", "%Y-%m-%d"])
+def test_dates_are_known_in_any_form_and_beside_a_stray_word(warehouse, visits, form):
+    days = pd.Series(pd.date_range("2018-01-01", periods=800).strftime(form))
+    frame = visits.drop(columns="patient_id").assign(
+        day=days.astype(int) if form == "%Y%m%d" else days.where(days.index != 5, "unknown")
+    )
+    with pytest.raises(LcwhError, match='`time="day"`'):
+        warehouse.measure(frame, "outcome", GaussianNB())
+
+
+def test_a_splitter_must_follow_the_dates_but_not_birthdays(warehouse, visits):
+    frame = visits.drop(columns="patient_id").assign(day=pd.date_range("2018-01-01", periods=800))
+    for rows, cv in ((frame, KFold(3, shuffle=True)), (frame[::-1], TimeSeriesSplit(3))):
+        with pytest.raises(LcwhError, match="train on the future"):
+            warehouse.measure(rows, "outcome", GaussianNB(), cv=cv)
+    warehouse.measure(frame, "outcome", GaussianNB(), cv=TimeSeriesSplit(3), sizes=[50], jobs=1)
+    warehouse.measure(frame.rename(columns={"day": "date_of_birth"}), "outcome", GaussianNB(), **QUICK)
+    assert len(warehouse.status()) == 2
+
+
+def test_two_years_give_one_origin():
+    ((train, held),) = rolling_origins(np.repeat([2020.0, 2021], [150, 50]), None, 5).pairs
+    assert (len(train), len(held)) == (150, 50)
+
+
+def test_rows_without_a_group_are_refused(warehouse, visits):
+    with pytest.raises(LcwhError, match="5 of the rows have no group"):
+        warehouse.measure(visits, "outcome", GaussianNB(), groups=visits["patient_id"].where(visits.index >= 5))
+
+
+def test_the_methods_say_what_unequal_groups_held_out(warehouse):
+    sites = np.repeat(range(4), [130, 30, 20, 20])
+    x, y = make_classification(200, random_state=0)
+    held = [len(Splitter(y if y.sum() < 100 else 1 - y, sites, 0).rows(repeat, 20)[1]) for repeat in range(8)]
+    methods = warehouse.measure(x, y, GaussianNB(), groups=sites, sizes=[20], repeats=8, jobs=1).methods
+    assert f" to {max(held)} rows at a time" in methods
 
 
 def test_dates_that_could_be_read_both_ways_are_refused():
@@ -106,14 +146,15 @@ def test_any_splitter_gives_scikit_learns_scores_at_the_full_size(warehouse, cv)
     assert last_scores(warehouse) == pytest.approx([cross_val_score(GaussianNB(), x, y, cv=cv).mean()])
 
 
-@pytest.mark.parametrize("name", ["patient_id", "speaker", "xq7"])
-def test_a_repeated_identifier_that_gives_the_label_away_stops_the_run(warehouse, visits, name):
-    visits = visits.rename(columns={"patient_id": name})
+@pytest.mark.parametrize("name", ["patient_id", "speaker", "USUBJID", "PATNO", "xq7"])
+def test_a_repeated_identifier_that_gives_the_label_away_stops_the_run(warehouse, visits, name, capsys):
+    visits = visits.rename(columns={"patient_id": name}).assign(outcome=visits["outcome"] ^ (visits.index % 20 == 0))
     with pytest.raises(LcwhError, match=f'`groups="{name}"`.*`ignore="{name}"`.*`keep="{name}"`'):
         warehouse.measure(visits, "outcome", GaussianNB())
     for cure in ("groups", "ignore", "keep"):
         warehouse.measure(visits, "outcome", GaussianNB(), **QUICK, **{cure: name}, source=cure)
     assert warehouse.query("from datasets order by source")["n_features"].tolist() == [3, 3, 4]
+    assert " ".join(capsys.readouterr().err.split()).count("still on both sides") == 1
 
 
 def test_ordinary_columns_raise_nothing(warehouse):
@@ -121,12 +162,13 @@ def test_ordinary_columns_raise_nothing(warehouse):
     frame = pd.DataFrame(
         {"age": rng.integers(18, 90, 3000), "city": rng.integers(45, size=3000), "shop_id": rng.integers(50, size=3000)}
     )
+    frame["treatment_id"] = rng.integers(6, size=3000)
     by_city = frame["city"].map(dict(enumerate(rng.normal(size=45))))
-    for labels in (frame["age"] * 1.0, by_city):
+    for labels in (frame["age"] * 1.0, by_city, frame["treatment_id"] + rng.normal(0, 3, 3000)):
         warehouse.measure(frame.assign(city="c" + frame["city"].astype(str)), labels, Ridge(), **QUICK)
     for name in ("digits", "wine", "breast_cancer"):
         warehouse.measure(name, None, GaussianNB(), **QUICK)
-    assert len(warehouse.status()) == 5
+    assert len(warehouse.status()) == 6
 
 
 def test_the_answer_says_when_a_learner_only_guesses(warehouse):
@@ -229,7 +271,7 @@ def test_large_data_gets_few_repeats_unless_it_is_noisy_or_they_are_asked_for(wa
     ("name", "options", "said"),
     [
         ("visits30", {"groups": "patient_id", "metrics": "auc"}, "More data still helps"),
-        ("timed", {"time": "admit_date", "metrics": "auc"}, "Guessing"),
+        ("timed", {"time": "admit_date", "metrics": "auc"}, "Older rows hurt"),
         ("majority_only", {}, "no better than guessing the commonest class"),
         ("tiny_table", {}, "only 6 rows, too few to judge on"),
     ],

@@ -9,6 +9,7 @@ create table stored_contexts (
     n_rarest_held_out integer, -- How many of those are of the rarest class.
     n_groups_held_out integer, -- How many groups they are from.
     rows_per_group double, -- The mean number of rows in a group.
+    is_in_time boolean not null, -- Whether a larger size reaches further into the past.
     group_noun varchar not null -- What the groups are called, such as patients.
 );
 
