@@ -44,7 +44,7 @@ def main(folder):
     show(
         "Whole processes",
         [
-            versus("diagnose a small file / import pandas, scipy.optimize", *diagnosing, 1.5),
+            versus("diagnose a small file / import pandas, scipy.optimize", *diagnosing, 1.2),
             versus("ingest 5 million rows / DuckDB's copy", *loading, 3),
             versus("diagnose with 1,000 spare columns / with 100", *sparing, 2),
             versus("add a small file beside LCDB / to an empty warehouse", *adding, 1.25),
