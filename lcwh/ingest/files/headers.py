@@ -20,6 +20,11 @@ _STATISTICS = {
     "other": r"min|max(?! error)|lower|upper|low|high|lo|hi|ci\d*|var|gap|diff|deltas?|rank"
     r"|[qp]\d\d|quantile|iqr|gain|reduction|improvement",
 }
+# A change in a metric, or a distance from it, need not run the way the metric does.
+_CHANGE = (
+    r"drop|decrease|decline|degradation|deficit|shortfall|increase|change|gap|diff|difference|delta|gain|reduction"
+    r"|improvement"
+)
 _REPEAT = (
     r"(random |outer |inner |cv |data |split |train )?(seed|fold|repeat|repetition|rep|replicate|resample"
     r"|trial)|random state"
@@ -82,6 +87,12 @@ def is_setting(name: str) -> bool:
 def counts_progress(name: str) -> bool:
     """The name "epoch" counts a run's progress, whereas "epochs" and "best_epoch" describe a whole run."""
     return bool(re.fullmatch(_PROGRESS, name.lower()))
+
+
+def names_a_change(name: str) -> bool:
+    """As "accuracy_drop" and "drop_in_accuracy" do. "drop_f1" and "accuracy_with_drop" are no changes."""
+    pattern = rf"(?<!\bno)(?<!\bwith)(?<!\bwithout) ({_CHANGE})( (percent|pct))?$|\b({_CHANGE}) (in|of) |^(delta|diff) "
+    return bool(re.search(pattern, " ".join(plain_words(name)))) and mentions_metric(name)
 
 
 def is_count(name: str) -> bool:

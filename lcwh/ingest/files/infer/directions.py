@@ -4,6 +4,7 @@ import numpy as np
 
 from lcwh.ingest.files.columns import listing
 from lcwh.ingest.files.groups import Floats, Groups
+from lcwh.ingest.files.headers import names_a_change
 from lcwh.ingest.files.infer.observations import Observations
 from lcwh.ingest.files.options import Options, either_direction
 from lcwh.ingest.files.table import Table
@@ -51,7 +52,7 @@ def _spans(found: Observations) -> dict[str, tuple[float, float]]:
 
 
 def _checked(name: str, least: float, most: float, notices: list[str]) -> Metric | None:
-    metric = metric_of(name)
+    metric = None if names_a_change(name) else metric_of(name)
     is_error = metric and (metric.higher_is_better, metric.lowest, metric.highest) == (False, 0, None)
     if metric and is_error and least < 0 and most <= 0 and not name.lower().endswith(("loss", "nll")):
         notices.append(f'"{name}" is negative throughout, so it is taken to be negated: higher is better.')

@@ -1,19 +1,27 @@
 """Sizes, seeds and settings in the names of runs and files, such as bert-500-samples-seed-1, as columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from lcwh.ingest.files.columns import Column
+from lcwh.ingest.files.columns import Column, listing
 from lcwh.ingest.files.headers import FULL_NAME, is_data_size, role_of
 from lcwh.ingest.files.options import Options
 from lcwh.ingest.files.table import Table
+from lcwh.spelling import argument
 
-_START, _END = r"(?<![a-z\d])", r"(?![a-z\d])"
-_NUMBER = r"(?P<number>\d+(\.\d+)?(e\d+)?[km%]?)"
+# A word may follow a number directly, as in trainSize100Run1 and n100seed1.
+_NEXT_WORD = r"(?<=\d)(?=(?-i:[A-Z][a-z])|seed|fold)"
+_START, _END = rf"(?:(?<![a-z\d])|{_NEXT_WORD})", rf"(?:(?![a-z\d])|{_NEXT_WORD})"
+# The p of 0p25 and 2p5k is a point, but that of n100p20 is another setting.
+_NUMBER = r"(?P<number>([1-9]\d{0,2}(,\d{3})+|[01]p\d+|\d+p\d+(?=[km%]|pct)|\d+(\.\d+)?)(e\d+)?[km%]?)"
+# As in n_10_000 and frac_0_25. Only all the names together tell these from a size and its repeat.
+_GROUPED_NUMBER = r"(?P<number>[1-9]\d{0,2}(_\d{3})+|\d+)"
+_SHARE = r"(?P<number>0[_,-]\d+|1([_,.-]0+)?)"
 # The "size" of batch_size=32 is no training size.
 _OF_OTHER_THINGS = ("batch", "hidden", "layer", "embed", "model", "vocab", "image", "img", "input", "patch", "kernel")
-_NOT_AFTER_OTHERS = "".join(f"(?<!{word}[_-])" for word in (*_OF_OTHER_THINGS, "window", "step", "test", "val"))
+_OF_OTHER_THINGS += ("window", "step", "test", "val", "mask", "drop", "dropout", "noise", "warmup", "prune", "mlp")
+_NOT_AFTER_OTHERS = "".join(f"(?<!{word}[_-])" for word in _OF_OTHER_THINGS)
 _SIZE_WORDS = (
     r"((n|num|max)[_-]?)?((train|training|data|dataset|sample|subset)[_-]?)?"
     rf"({_NOT_AFTER_OTHERS}(size|ratio)|n|samples|examples|shots?|labels|labell?ed|frac|fraction|pct|percent"
@@ -45,6 +53,33 @@ class _Name:
         if found := re.search(pattern, self.rest, re.IGNORECASE):
             self.rest = f"{self.rest[: found.start()]}_{self.rest[found.end() :]}"
         return found
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A word whose number could be the size, with its match in each name."""
+
+    word: str
+    pattern: str
+    matches: list[re.Match[str] | None]
+
+    @property
+    def sizes(self) -> list[str | None]:
+        return [found and found["number"] for found in self.matches]
+
+    @property
+    def sureness(self) -> int:
+        if re.search(r"(train|training|data|dataset|subset)[_-]?[a-z]+(?<!ing)(?<!set)$|[nm][_-]?train", self.word):
+            return 3
+        return 0 if self.word == "ratio" else 1 if self.word in ("train", "subset", "data") else 2
+
+    def rivals(self, other: "_Candidate") -> bool:
+        """Whether it varies on its own, elsewhere in the names, and does more than count."""
+        pairs = [(own, its) for own, its in zip(self.matches, other.matches, strict=True) if its]
+        if not all(own and (own.end() <= its.start() or its.end() <= own.start()) for own, its in pairs):
+            return False
+        varies_alone = len(set(zip(self.sizes, other.sizes, strict=True))) > len(set(other.sizes))
+        return varies_alone and (self.sureness == 3 or not _merely_count({size for size in self.sizes if size}))
 
 
 def with_named_facts(table: Table, options: Options) -> Table:
@@ -86,26 +121,104 @@ def _cut_sizes(table: Table, column: Column, names: list[_Name], options: Option
         for echo, name in zip(patterns, names, strict=True):
             name.cut(rf"{echo}([_-]?samples)?{_BARE_REPEAT}")
         return True
-    word = "" if options.size == column.name else rf"{re.escape(options.size or '')}[_= -]?"
-    pattern = _size_pattern(names, [rf"{_START}{word}{_NUMBER}{_END}"] if options.size else _SIZE_PATTERNS)
+    pattern = _size_pattern(names, _patterns_for(options.size, column))
     # A job's first run has one size, which is no reason to overrule a column.
     if pattern is None or (stated and len(names) == 1):
         return False
+    if not options.size:
+        pattern = _surest(table, names, pattern)
     for name in names:
-        name.size = (found := name.cut(rf"{pattern}{_BARE_REPEAT}")) and found["number"]
+        name.size = (found := name.cut(rf"{pattern}{_BARE_REPEAT}")) and _plain(found["number"])
     return True
+
+
+def _patterns_for(size: str | None, column: Column) -> Sequence[str]:
+    if not size:
+        return _SIZE_PATTERNS
+    if size != column.name:
+        return [rf"{_START}{re.escape(size)}[_= -]?{_NUMBER}{_END}", rf"{_START}{_NUMBER}[_ -]?{re.escape(size)}{_END}"]
+    # Failing a number that stands alone, one that is joined to its word.
+    words = re.findall(r"(?i)[a-z]+(?=\d)", column.texts[0]) if len(column.texts) > 1 else []
+    joined = [rf"{_START}{word}{_NUMBER}{_END}" for word in words if not re.fullmatch(_ANY_REPEAT, word.lower())]
+    return [rf"{_START}{_NUMBER}{_END}", *_SIZE_PATTERNS, *joined]
+
+
+def _plain(number: str) -> str:
+    if re.match(r"[1-9]\d{0,2}[_,]\d{3}", number):
+        return re.sub("[_,]", "", number)
+    return re.sub("(?i)[p_,-]", ".", number)
+
+
+def _matches(names: list[_Name], pattern: str) -> list[re.Match[str]]:
+    return [found for name in names if (found := re.search(pattern, name.rest, re.IGNORECASE))]
 
 
 def _size_pattern(names: list[_Name], patterns: Sequence[str]) -> str | None:
     """The first that finds a number which differs among the names."""
-    for pattern in patterns:
-        matches = [found for name in names if (found := re.search(pattern, name.rest, re.IGNORECASE))]
+    for pattern in (_in_their_notation(names, pattern) for pattern in patterns):
+        matches = _matches(names, pattern)
         sizes = {found["number"] for found in matches}
         if len(sizes) > 1 or len(sizes) == len(names):
             has_neighbours = any(size.isdecimal() and str(int(size) + 1) in sizes for size in sizes)
             if not (has_neighbours and _COUNTS_ATTEMPTS.match(matches[0][0])):
                 return pattern
     return None
+
+
+def _in_their_notation(names: list[_Name], pattern: str) -> str:
+    """The pattern, or its variant for names that write a separator within their numbers."""
+    plain = _matches(names, pattern)
+    if not plain:
+        return pattern
+    grouped, share = (pattern.replace(_NUMBER, number) for number in (_GROUPED_NUMBER, _SHARE))
+    numbers = [found["number"].partition("_") for found in _matches(names, grouped)]
+    pairs = {(head, tail[-3:]) for head, _, tail in numbers if tail}
+    tails = {tail for _, tail in pairs}
+    # Repeats with leading zeros count 001, and recur at every size.
+    are_thousands = "000" in tails or (len(tails) == len(pairs) > 1 and min(tails) < "100")
+    if len(numbers) == len(plain) and are_thousands and "001" not in tails:
+        return grouped
+    # In seed_0_25_pct and shots0_1, the 0 is a number of its own.
+    may_be_share = plain[0].end() == plain[0].end("number") and "shot" not in plain[0][0].lower()
+    shares = [found["number"] for found in _matches(names, share)]
+    return share if may_be_share and len(shares) == len(plain) and min(shares) < "1" else pattern
+
+
+def _merely_count(sizes: set[str]) -> bool:
+    return all(map(str.isdecimal, sizes)) and max(map(int, sizes)) - min(map(int, sizes)) < len(sizes)
+
+
+def _candidates(names: list[_Name]) -> Iterator[_Candidate]:
+    for general in _SIZE_PATTERNS:
+        found = (one for name in names for one in re.finditer(general, name.rest, re.IGNORECASE))
+        for word in dict.fromkeys(one[0].replace(one["number"], "").strip("_=- ").lower() for one in found):
+            is_after = _SIZE_WORDS not in general
+            own = rf"(?=[\d.,_p]+[km%]?[_ -]?{re.escape(word)})" if is_after else rf"(?={re.escape(word)}[_= -]?\d)"
+            if pattern := _size_pattern(names, [own + general]):
+                yield _Candidate(word, pattern, [re.search(pattern, name.rest, re.IGNORECASE) for name in names])
+
+
+def _surest(table: Table, names: list[_Name], pattern: str) -> str:
+    """In lora_n4_train_size_100, the first number that varies is not the size."""
+    candidates = list(_candidates(names))
+    start = _matches(names, pattern)[0]
+    first = next((one for one in candidates if any(_is_same(start, found) for found in one.matches)), None)
+    rivals = [one for one in candidates if first and one.rivals(first)]
+    if not (first and rivals):
+        return pattern
+    best = max([first, *rivals], key=lambda one: one.sureness)
+    if tied := [one for one in [first, *rivals] if one.sureness == best.sureness and one.rivals(best)]:
+        words = [one.word for one in (best, *tied)]
+        quoted = listing([f'"{word}"' for word in words])
+        raise table.refusal(
+            f"the numbers beside {quoted} in the names could each be the training"
+            f" size. Give {' or '.join(argument('size', word) for word in words)}."
+        )
+    return pattern if best is first else best.pattern
+
+
+def _is_same(one: re.Match[str], other: re.Match[str] | None) -> bool:
+    return other is not None and (one.string, one.span()) == (other.string, other.span())
 
 
 def _stated_size(table: Table, options: Options) -> Column | None:

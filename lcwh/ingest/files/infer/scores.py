@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from lcwh.ingest.files.columns import Column, listing
 from lcwh.ingest.files.groups import Groups
-from lcwh.ingest.files.headers import Header, role_of, size_rank
+from lcwh.ingest.files.headers import Header, names_a_change, plain_words, role_of, size_rank, split_of
 from lcwh.ingest.files.infer.layout import Layout, Score
 from lcwh.ingest.files.options import Options, either_direction
 from lcwh.ingest.files.table import Table
@@ -38,8 +40,20 @@ def choose_scores(table: Table, layout: Layout, options: Options) -> None:
             f"nothing says which metric is in {listing(unknown)}. Give {either_direction()}; {argument('score')} picks"
             f" columns.{axis}"
         )
+    if "metric" not in layout.roles:
+        for score in found:
+            _check_one_scale(table, score.column)
     has_learners = "learner" in layout.roles or any(column.names_runs for column in table.columns)
     layout.scores = found if has_learners else _with_learners(found)
+
+
+def _check_one_scale(table: Table, column: Column) -> None:
+    """Beside 85%, a bare 0.9 is a share. A bare 90 has probably lost its sign."""
+    if column.is_text and any("%" in cell for cell in column.cells):
+        is_bare = column.parsed(lambda cell: float("%" not in cell)) == 1
+        values = table.numbers(column)
+        complaint = "lacks the percent sign that other cells have. Write it in every cell or in none"
+        table.refuse_cell(column, is_bare & np.isfinite(values) & (values > 1), complaint)
 
 
 def _likely_scores(table: Table, layout: Layout, spreads: dict[Header, Column]) -> list[Score]:
@@ -89,6 +103,8 @@ def _spread_columns(table: Table) -> dict[Header, Column]:
 def _described(column: Column, spreads: dict[Header, Column]) -> Score:
     header = Header.of(column.name)
     metric = "score" if header.words in _VALUE else "_".join(header.words)
+    if header.statistic == "other" and names_a_change(column.name):
+        metric = "_".join(word for word in plain_words(column.name) if not split_of(word))
     score = Score(column, metric, header.split, header.repeat, split_metric(list(header.words)) is not None)
     # "train_std" goes with "train_score" too, and a bare "std" with whatever there is.
     for words, split in ((header.words, header.split), ((), header.split), ((), None)):
