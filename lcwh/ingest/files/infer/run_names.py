@@ -19,8 +19,10 @@ _NUMBER = r"(?P<number>([1-9]\d{0,2}(,\d{3})+|[01]p\d+|\d+p\d+(?=[km%]|pct)|\d+(
 _GROUPED_NUMBER = r"(?P<number>[1-9]\d{0,2}(_\d{3})+|\d+)"
 _SHARE = r"(?P<number>0[_,-]\d+|1([_,.-]0+)?)"
 # The "size" of batch_size=32 is no training size.
-_OF_OTHER_THINGS = ("batch", "hidden", "layer", "embed", "model", "vocab", "image", "img", "input", "patch", "kernel")
-_OF_OTHER_THINGS += ("window", "step", "test", "val", "mask", "drop", "dropout", "noise", "warmup", "prune", "mlp")
+_OF_OTHER_THINGS = (
+    "batch", "hidden", "layer", "embed", "model", "vocab", "image", "img", "input", "patch", "kernel", "window", "step",
+    "test", "val", "mask", "drop", "dropout", "noise", "warmup", "prune", "mlp",
+)  # fmt: skip
 _NOT_AFTER_OTHERS = "".join(f"(?<!{word}[_-])" for word in _OF_OTHER_THINGS)
 _SIZE_WORDS = (
     r"((n|num|max)[_-]?)?((train|training|data|dataset|sample|subset)[_-]?)?"
