@@ -96,3 +96,7 @@ def test_percentages_with_and_without_their_sign_are_refused(load):
     with pytest.raises(LcwhError, match=r'line 3: "75" .* lacks the percent sign'):
         load("n,acc\n10,50%\n20,75\n")
     assert brief(load("n,acc\n10,50%\n20,0.75\n40,inf\n"), "scores") == [([0.5, 0.75],)]
+    long = "n,metric,value\n10,acc,50%\n10,loss,3\n20,loss,2\n20,acc,75"
+    with pytest.raises(LcwhError, match=r'line 5: "75" .* lacks the percent sign'):
+        load(long)
+    assert sorted(brief(load(long + "%"), "scores")) == [([0.5, 0.75],), ([3, 2],)]

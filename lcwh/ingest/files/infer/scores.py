@@ -40,18 +40,19 @@ def choose_scores(table: Table, layout: Layout, options: Options) -> None:
             f"nothing says which metric is in {listing(unknown)}. Give {either_direction()}; {argument('score')} picks"
             f" columns.{axis}"
         )
-    if "metric" not in layout.roles:
-        for score in found:
-            _check_one_scale(table, score.column)
+    for score in found:
+        _check_one_scale(table, score.column, layout.roles.get("metric"))
     has_learners = "learner" in layout.roles or any(column.names_runs for column in table.columns)
     layout.scores = found if has_learners else _with_learners(found)
 
 
-def _check_one_scale(table: Table, column: Column) -> None:
+def _check_one_scale(table: Table, column: Column, metrics: Column | None) -> None:
     """Beside 85%, a bare 0.9 is a share. A bare 90 has probably lost its sign."""
     if column.is_text and any("%" in cell for cell in column.cells):
         is_bare = column.parsed(lambda cell: float("%" not in cell)) == 1
         values = table.numbers(column)
+        if metrics is not None:
+            is_bare &= np.isin(metrics.groups.codes, metrics.groups.codes[~is_bare & np.isfinite(values)])
         complaint = "lacks the percent sign that other cells have. Write it in every cell or in none"
         table.refuse_cell(column, is_bare & np.isfinite(values) & (values > 1), complaint)
 
