@@ -93,7 +93,7 @@ class Gap:
     gap: float
     first_size: float
     first_gap: float
-    is_large: bool
+    is_large: bool | None
 
 
 @dataclass(frozen=True)
@@ -216,6 +216,7 @@ class Context:
     has_few_rows: bool
     has_few_of_rarest: bool | None
     has_few_groups: bool | None
+    has_drift: bool
 
 
 @dataclass(frozen=True)
@@ -257,13 +258,6 @@ class Findings:
     @property
     def trend(self) -> Trend:
         return self.outlook.trend if self.outlook else Trend.UNKNOWN
-
-    @property
-    def has_drift(self) -> bool:
-        """Whether older rows were shown to hurt."""
-        return bool(self.context and self.context.is_in_time and self.dip_test.verdict is Dip.FOUND) and (
-            self.dip_test.end_size in self.curve.sizes[-2:]
-        )
 
     @property
     def last_score(self) -> float:

@@ -13,7 +13,7 @@ from lcwh import sql
 from lcwh.diagnosis import findings as types
 from lcwh.diagnosis.findings import Findings
 from lcwh.diagnosis.questions import Questions
-from lcwh.stats.verdicts import Reach, Trend
+from lcwh.stats.verdicts import Reach
 from lcwh.warehouse.engine import Engine
 
 Row = dict[str, Any]
@@ -62,13 +62,7 @@ def read_findings(engine: Engine, curve_ids: Sequence[str], questions: Questions
         )
         for row in engine.records(sql.read("findings", "curves"))
     }
-    return [_without_forecasts(found[key]) if found[key].has_drift else found[key] for key in curve_ids]
-
-
-def _without_forecasts(found: Findings) -> Findings:
-    status = "the data drifts, and forecasts assume that further rows are like these"
-    outlook = found.outlook and replace(found.outlook, trend=Trend.UNKNOWN, status=status)
-    return replace(found, outlook=outlook, forecasts=[], backtest=None, target=None, comparisons=[])
+    return [found[key] for key in curve_ids]
 
 
 def _comparisons(engine: Engine) -> dict[str, list[types.Comparison]]:

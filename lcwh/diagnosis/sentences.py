@@ -62,7 +62,7 @@ def caveats(found: Findings) -> list[str]:
         for what, is_short in shortages.items()
         if is_short
     ][:1]
-    if found.has_drift:
+    if context.has_drift:
         curve = found.curve
         _, best = (max if curve.higher_is_better else min)(zip(curve.scores, curve.sizes, strict=True))
         said.append(f"Older rows hurt: the most recent {size(best)} do better than all {size(curve.sizes[-1])}.")
@@ -274,6 +274,8 @@ def gap(found: Findings) -> str | None:
     said = f"{start}, a gap of {amount(apart.gap)} to the held-out score"
     if apart.first_size < apart.train_size:
         said += f" (it was {figures.number(apart.first_gap, 2)} at {size(apart.first_size)})"
+    if apart.is_large is None:
+        return f"{said}."
     if apart.is_large:
         return f"{said}. The model fits its training data better than new data; regularisation may narrow that."
     advice = " A more flexible model or better features may bring more than data would."
@@ -303,7 +305,7 @@ def trust(found: Findings) -> str | None:
 
 
 def next_step(found: Findings) -> str | None:
-    if (outlook := found.outlook) is None or found.has_drift:
+    if (outlook := found.outlook) is None:
         return None
     noise = f"the last mean has a standard error of {amount(outlook.standard_error)}"
     if outlook.is_noise_borrowed:

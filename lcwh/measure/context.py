@@ -1,4 +1,4 @@
-"""What a measured score should be read against: the score of guessing, and how much was held out."""
+"""What a measured score should be read against: the score of guessing, how much was held out, and drift."""
 
 import re
 from dataclasses import replace
@@ -7,8 +7,13 @@ from typing import Any
 import numpy as np
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
-from lcwh.measure.fits import Job, Task, run_task
+from lcwh.measure.fits import Job, Outcome, Task, run_task
+from lcwh.measure.plan import Plan
+from lcwh.measure.scoring import metric_for
 from lcwh.metrics import words_of
+from lcwh.stats import dips
+from lcwh.stats.repeats import RepeatBatch
+from lcwh.stats.verdicts import Dip
 
 
 def contexts(job: Job, ratio: float | None, size: int, n_repeats: int) -> dict[str, dict[str, Any]]:
@@ -26,11 +31,29 @@ def contexts(job: Job, ratio: float | None, size: int, n_repeats: int) -> dict[s
         else None,
         "n_groups_held_out": None if groups is None else np.median([len(set(groups[rows])) for rows in held]).round(),
         "rows_per_group": None if groups is None else job.splitter.rows_per_group,
-        "is_in_time": bool(job.splitter.fixed and job.splitter.fixed.is_in_time),
+        "is_in_time": job.splitter.is_in_time,
         "group_noun": group_noun(job.data.group_column),
     }
     scores = {metric: [found[metric][1] for found in guessed if metric in found] for metric in job.scorers}
     return {metric: shared | {"guess_score": np.mean(values) if values else None} for metric, values in scores.items()}
+
+
+def has_drift(plan: Plan, outcomes: dict[Task, Outcome], learner: str, metric: str) -> bool:
+    """Whether the dip test finds that older rows hurt, and the longest history has not made up for it."""
+    if not plan.job.splitter.is_in_time:
+        return False
+    sizes = sorted(plan.repeats)
+    scores = np.full((1, len(sizes), max(plan.repeats.values())), np.nan)
+    for task in plan.tasks:
+        if task.learner == learner and (found := outcomes[task]["scores"].get(metric)):
+            scores[0, sizes.index(task.size), task.repeat] = found[1]
+    sign = 1 if metric_for(metric).higher_is_better else -1
+    curve = dips.prepared(RepeatBatch(np.array([sizes], dtype=float), sign * scores, scores.shape[2]))
+    if isinstance(curve, str):
+        return False
+    test, means = dips.dip_tests(curve), np.nanmean(curve.scores[0], axis=1)
+    is_lasting = means[-1] < means[curve.sizes[0] <= test["start_size"][0]].max(initial=-np.inf) - test["depth"][0] / 2
+    return bool(test["verdict"][0] == Dip.FOUND and is_lasting)
 
 
 def group_noun(column: str | None) -> str:

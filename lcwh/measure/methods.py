@@ -26,8 +26,9 @@ def methods_of(plan: Plan, n_failures: int) -> str:
         design = splits.rstrip(",")
     held = [len(splitter.rows(repeat, sizes[-1], plan.points[-1][0])[1]) for repeat in range(max(counts))]
     n_held = " to ".join(f"{count:,}" for count in sorted({min(held), max(held)}))
-    is_in_time = splitter.fixed and splitter.fixed.is_in_time
-    subsets = "the most recent rows" if is_in_time else f"whole {noun} (the last cut to size)" if members else "rows"
+    subsets = (
+        "the most recent rows" if splitter.is_in_time else f"whole {noun} (the last cut to size)" if members else "rows"
+    )
     steps = [
         "Text was one-hot encoded and gaps were filled with medians, unless a learner did so itself."
     ] * data.needs_preprocessing

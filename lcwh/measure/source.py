@@ -11,7 +11,7 @@ from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice, printable
 from lcwh.ingest.imbalance import ratio_labels
 from lcwh.ingest.source import Source, Staged, offer
-from lcwh.measure.context import contexts
+from lcwh.measure.context import contexts, has_drift
 from lcwh.measure.fits import Outcome, Task
 from lcwh.measure.methods import methods_of
 from lcwh.measure.plan import Plan
@@ -99,7 +99,8 @@ def measured_source(name: str, plan: Plan, outcomes: dict[Task, Outcome]) -> Sou
     largest = dict(sorted(plan.points, key=lambda point: point[1]))
     around = {ratio: contexts(plan.job, ratio, size, plan.repeats[size]) for ratio, size in largest.items()}
     in_context = [
-        {"series": number, "slot": 2, **around[ratio][metric]} for (_, ratio, metric), number in series.items()
+        {"series": number, "slot": 2, "has_drift": has_drift(plan, outcomes, learner, metric), **around[ratio][metric]}
+        for (learner, ratio, metric), number in series.items()
     ]
     sized = {"dataset": data.name, "n_instances": len(data.labels), "n_features": data.n_features}
 

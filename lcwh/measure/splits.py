@@ -35,6 +35,10 @@ class Splitter:
         return str(joblib.hash([self.seed, self.fixed]))
 
     @property
+    def is_in_time(self) -> bool:
+        return self.fixed is not None and self.fixed.is_in_time
+
+    @property
     def _n_held_out(self) -> int:
         share = max(round(_HELD_OUT_SHARE * len(self.strata)), 1)
         return share if self.groups is None else max(share, int(np.bincount(self.groups).max()))

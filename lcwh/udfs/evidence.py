@@ -19,7 +19,7 @@ from lcwh.udfs.lists import OK, Column, Curves, alongside, choices, read_curves,
 EVIDENCE = """struct(
     sizes double[], scores double[], higher_is_better boolean, lower_bound double, upper_bound double,
     std_scores double[], repeat_counts double[], train_sizes double[], train_scores double[], learner varchar,
-    metric varchar, rivals double[], held_out_ratio double, are_folds boolean)"""
+    metric varchar, rivals double[], held_out_ratio double, are_folds boolean, has_drift boolean)"""
 # A list falls steadily if this share of its steps do.
 _STEADY = 0.8
 
@@ -46,6 +46,7 @@ class Given:
         points = curves.points.keep(is_positive)
         is_cut_short = curves.points.any_point(~is_positive) & (points.n_points < MIN_POINTS)
         curves.status[is_cut_short | curves.points.any_point(curves.points.sizes < 0)] = "a size is not positive"
+        curves.status[to_floats(fields["has_drift"]) == 1] = "the data drifts, so further rows are unlike these"
         train = _at_sizes_of(points, read_curves(fields["train_sizes"], fields["train_scores"]).points)
         rising = to_floats(fields["higher_is_better"]) != 0
         return cls(Curves(points, curves.status), fields, rising, spreads[is_positive], counts[is_positive], train)

@@ -93,7 +93,8 @@ def test_drift_shows_only_on_later_rows(warehouse):
     assert found[0]["repeat_counts"] == [5] * 5
     assert found[0]["scores"][0] > 0.9 > 0.8 > found[0]["scores"][-1]
     assert "Older rows hurt" in text(found)
-    assert "expect" not in text(found)
+    assert not any(words in text(found) for words in ("expect", "That is small"))
+    assert warehouse.query("from forecasts where is_primary")["score"].isna().tolist() == [True, True]
 
 
 @pytest.mark.parametrize("form", ["%d%b%Y", "%Y/%m", "%Y%m%d", "%Y-%m-%d"])

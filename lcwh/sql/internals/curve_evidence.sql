@@ -37,7 +37,8 @@ create or replace temp macro curve_evidence() as table
             curve.std_scores, curve.repeat_counts, train.sizes, train.scores, curve.learner, curve.metric,
             curve.rivals, curve.held_out_ratio,
             -- measure draws its splits at random.
-            kind != 'measured'
+            kind != 'measured',
+            curve.curve_id in (select drifting.curve_id from curve_contexts as drifting where drifting.has_drift)
         ) as evidence
     from with_rivals as curve
     inner join sources using (source)

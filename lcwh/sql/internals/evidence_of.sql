@@ -2,7 +2,7 @@
 create or replace temp macro evidence_of(
     sizes, scores, higher_is_better, lower_bound, upper_bound, std_scores := null, repeat_counts := null,
     train_sizes := null, train_scores := null, learner := null, metric := null, rivals := null,
-    held_out_ratio := null, are_folds := null
+    held_out_ratio := null, are_folds := null, has_drift := null
 ) as {
     'sizes': sizes::double[],
     'scores': scores::double[],
@@ -17,5 +17,6 @@ create or replace temp macro evidence_of(
     'metric': metric::varchar,
     'rivals': rivals::double[],
     'held_out_ratio': held_out_ratio::double,
-    'are_folds': are_folds::boolean
+    'are_folds': are_folds::boolean,
+    'has_drift': has_drift::boolean
 };

@@ -10,6 +10,7 @@ create table stored_contexts (
     n_groups_held_out integer, -- How many groups they are from.
     rows_per_group double, -- The mean number of rows in a group.
     is_in_time boolean not null, -- Whether a larger size reaches further into the past.
+    has_drift boolean not null, -- Whether older rows cause a real dip that lasts to the largest size.
     group_noun varchar not null -- What the groups are called, such as patients.
 );
 
