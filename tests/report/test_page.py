@@ -110,7 +110,7 @@ def test_filtering_clicking_and_downloading_curves(visit, full, full_report):
     page.locator("#curves tbody tr").nth(2).click()
     expect(page.locator("#curve h3")).to_contain_text(f"SVC_sigmoid on {rows[12]['dataset_name']} (")
     expect(page.locator("#curve ul")).to_contain_text("There is a real dip")
-    expect(page.locator("#curve .legend")).to_contain_text("Forecast (90%)")
+    expect(page.locator("#curve .legend")).to_contain_text("Forecast, 90% interval")
     drawn = page.evaluate("document.querySelector('.drawing').data.find(trace => trace.name === 'Mean').y")
     (stored,) = full._store.records("select scores from curves where curve_id = $id", id=rows[12]["curve_id"])
     assert drawn == pytest.approx(stored["scores"], rel=1e-5)

@@ -38,8 +38,9 @@ create or replace temp macro curve_evidence() as table
             curve.rivals, curve.held_out_ratio,
             -- measure draws its splits at random.
             kind != 'measured',
-            curve.curve_id in (select drifting.curve_id from curve_contexts as drifting where drifting.has_drift)
+            has_drift
         ) as evidence
     from with_rivals as curve
     inner join sources using (source)
+    left join stored_contexts using (source, series, slot)
     left join train using (source, dataset, learner, metric, labels);
