@@ -7,6 +7,10 @@ class LcwhError(Exception):
     """Something the user can put right. The message names the cause and the cure."""
 
 
+def missing_extra(what: str, library: str, extra: str) -> LcwhError:
+    return LcwhError(f'{what} needs {library}. In the lcwh checkout, run: pip install ".[{extra}]"')
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> LcwhError:
     """An error for a name that is not among `known`, offering the nearest ones."""
     from difflib import get_close_matches

@@ -42,11 +42,10 @@ def has_drift(plan: Plan, outcomes: dict[Task, Outcome], learner: str, metric: s
     """Whether the dip test finds that older rows hurt, and the longest history has not made up for it."""
     if not plan.job.splitter.is_in_time:
         return False
-    sizes = sorted(plan.repeats)
+    sizes = plan.sizes
     scores = np.full((1, len(sizes), max(plan.repeats.values())), np.nan)
-    for task in plan.tasks:
-        if task.learner == learner and (found := outcomes[task]["scores"].get(metric)):
-            scores[0, sizes.index(task.size), task.repeat] = found[1]
+    for task, score in plan.held_out_scores(outcomes, learner, metric).items():
+        scores[0, sizes.index(task.size), task.repeat] = score
     sign = 1 if metric_for(metric).higher_is_better else -1
     curve = dips.prepared(RepeatBatch(np.array([sizes], dtype=float), sign * scores, scores.shape[2]))
     if isinstance(curve, str):
@@ -61,8 +60,7 @@ def group_noun(column: str | None) -> str:
     words = [word for word in words_of(column or "") if word not in ("id", "no", "nr", "num", "number", "name", "code")]
     if len(words) != 1 or not re.fullmatch(r"[a-z]{3,}(?<!id)(?<!no)", words[0]):
         return "groups"
-    return re.sub(
-        r"(?<=[^aeiou])ys$",
-        "ies",
-        re.sub(r"(ch|sh|x|ss)s$", r"\1es", words[0].removesuffix("s" * (words[0][-2] != "s")) + "s"),
-    )
+    singular = words[0] if words[0].endswith("ss") else words[0].removesuffix("s")
+    if singular.endswith(("ch", "sh", "x", "ss")):
+        return f"{singular}es"
+    return f"{singular[:-1]}ies" if re.search(r"[^aeiou]y$", singular) else f"{singular}s"

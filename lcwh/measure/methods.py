@@ -12,18 +12,18 @@ from lcwh.version import __version__
 
 def methods_of(plan: Plan, n_failures: int) -> str:
     job, request, counts = plan.job, plan.request, set(plan.repeats.values())
-    data, splitter, sizes = job.data, job.splitter, sorted({size for _, size in plan.points})
+    data, splitter, sizes = job.data, job.splitter, plan.sizes
     noun = group_noun(data.group_column)
     members = "" if splitter.groups is None else f" from {splitter.groups.max() + 1:,} {noun}"
     task = f"{len(job.classes)} classes" if job.classes else "a numeric label"
-    splits = counted(max(counts), "random split") + (", stratified by class," if job.classes else "")
+    splits = counted(max(counts), "random split") + (", stratified by class" if job.classes else "")
     if splitter.fixed:
         design = splitter.fixed.description
     elif request.minority_ratios:
         ratios = ", ".join(f"{ratio:g}" for ratio in sorted(request.minority_ratios))
-        design = f"{splits} with training sets at minority ratios of {ratios} and a balanced held-out set"
+        design = f"{splits}, with training sets at minority ratios of {ratios} and a balanced held-out set"
     else:
-        design = splits.rstrip(",")
+        design = splits
     held = [len(splitter.rows(repeat, sizes[-1], plan.points[-1][0])[1]) for repeat in range(max(counts))]
     n_held = " to ".join(f"{count:,}" for count in sorted({min(held), max(held)}))
     subsets = (

@@ -58,6 +58,10 @@ class Plan:
     neighbours: dict[tuple[str, float | None, int], list[Task]]
 
     @property
+    def sizes(self) -> list[int]:
+        return sorted(self.repeats)
+
+    @property
     def tasks(self) -> list[Task]:
         return [
             Task(name, ratio, size, repeat)
@@ -67,6 +71,14 @@ class Plan:
             for name in self.job.estimators
         ]
 
+    def held_out_scores(self, outcomes: dict[Task, Outcome], learner: str, metric: str) -> dict[Task, float]:
+        """Of the fits that gave one."""
+        return {
+            task: scores[1]
+            for task in self.tasks
+            if task.learner == learner and (scores := outcomes[task]["scores"].get(metric))
+        }
+
     def refined(self, outcomes: dict[Task, Outcome]) -> Self:
         """Unless their number was given, all learners get the repeats that the noisiest needs, and so stay paired."""
         if self.request.repeats or self.job.splitter.fixed or self.request.minority_ratios:
@@ -74,9 +86,8 @@ class Plan:
         metric, repeats = next(iter(self.job.scorers)), dict(self.repeats)
         for name in self.job.estimators:
             found: dict[int, list[float]] = {}
-            for task in self.tasks:
-                if task.learner == name and (scores := outcomes[task]["scores"].get(metric)):
-                    found.setdefault(task.size, []).append(scores[1])
+            for task, score in self.held_out_scores(outcomes, name, metric).items():
+                found.setdefault(task.size, []).append(score)
             if found:
                 curve = {size: np.array(values) for size, values in sorted(found.items())}
                 for size, count in budget.needed_repeats(curve, negligible_gain(metric, curve)).items():

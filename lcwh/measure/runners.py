@@ -9,7 +9,7 @@ from pathlib import Path
 import cloudpickle
 import joblib
 
-from lcwh.errors import LcwhError
+from lcwh.errors import LcwhError, missing_extra
 from lcwh.feedback import counted, notice, progress
 from lcwh.measure.fits import Job, Outcome, Task, run_task
 from lcwh.measure.workers import in_workers
@@ -68,9 +68,7 @@ def _on_cluster(job: Job, tasks: list[Task], address: str) -> Results:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
-        raise LcwhError(
-            f'{argument("scheduler")} needs Dask. In the lcwh checkout, run: pip install ".[dask]"'
-        ) from error
+        raise missing_extra(argument("scheduler"), "Dask", "dask") from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

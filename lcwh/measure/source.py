@@ -27,12 +27,11 @@ def origin_of(plan: Plan) -> str:
 
 
 def settings_of(plan: Plan) -> dict[str, Any]:
-    sizes = sorted(plan.repeats)
     return {
         "learners": plan.job.identities,
         "splits": plan.job.splitter.digest,
-        "sizes": sizes,
-        "repeats_by_size": [plan.repeats[size] for size in sizes],
+        "sizes": plan.sizes,
+        "repeats_by_size": [plan.repeats[size] for size in plan.sizes],
         "metrics": list(plan.job.scorers),
         "minority_ratios": sorted(map(float, plan.request.minority_ratios)),
         "repeats": int(max(plan.repeats.values())),

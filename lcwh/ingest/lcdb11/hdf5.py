@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from lcwh.errors import LcwhError
+from lcwh.errors import LcwhError, missing_extra
 from lcwh.feedback import counted, notice, progress
 from lcwh.ingest.lcdb11.layout import METRICS, SIZES, SPLITS, Axes, curves_query, run_columns
 from lcwh.ingest.lcdb11.lists import dataset_ids, learner_names
@@ -37,7 +37,7 @@ def _opened(path: Path) -> Iterator[Any]:
     try:
         import h5py
     except ImportError:
-        raise LcwhError('Reading HDF5 needs h5py. In the lcwh checkout, run: pip install ".[hdf5]"') from None
+        raise missing_extra("Reading HDF5", "h5py", "hdf5") from None
     try:
         with h5py.File(path, "r") as file:
             yield file

@@ -35,23 +35,27 @@ def without_sizeless_runs(table: Table, size: Column, notices: list[str]) -> Tab
     """A store or a folder may hold runs of another study."""
     if not size.is_parameter or size.is_filled.all():
         return table
-    sizeless = list(dict.fromkeys(map(table.run_name, np.flatnonzero(~size.is_filled).tolist())))
+    sizeless = _names_of(~size.is_filled, table.run_name)
     notices.append(f"Left out {counted(len(sizeless), 'run')} without {size}: {listing(sizeless)}.")
     return table.without(~size.is_filled, "in a run without a size")
 
 
 def _without_unfinished_runs(table: Table, notices: list[str]) -> Table:
     is_out = np.array([part.is_unfinished for part in table.parts])[table.part_of_row]
-    names = list(dict.fromkeys(map(table.run_name, np.flatnonzero(is_out).tolist())))
+    names = _names_of(is_out, table.run_name)
     ids = list(filter(None, map(table.named, ("run name", "tags.mlflow.runName", "name", "run id", "id"))))
     for column in table.columns if ids else []:
         if column.name.lower() in ("status", "state"):
             has_state = column.matching(lambda text: text.lower() in _UNFINISHED_STATES)
-            names += dict.fromkeys(map(ids[0].text_at, np.flatnonzero(has_state).tolist()))
+            names += _names_of(has_state, ids[0].text_at)
             is_out |= has_state
     if names:
         notices.append(f"Left out {counted(len(names), 'unfinished run')}: {listing(names)}.")
     return table.without(is_out, UNFINISHED)
+
+
+def _names_of(rows: Flags, name_at: Callable[[int], str]) -> list[str]:
+    return list(dict.fromkeys(map(name_at, np.flatnonzero(rows).tolist())))
 
 
 def _without_repeated_headers(table: Table, options: Options) -> Table:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from lcwh.arrow import to_arrow
+from lcwh.errors import LcwhError
 from lcwh.ingest.files import headers, numbers
 from lcwh.ingest.files.columns import Column, listing
 from lcwh.ingest.files.headers import Header, SizeRank, role_of
@@ -66,13 +67,17 @@ def _likeliest_size(table: Table, options: Options, notices: list[str]) -> Colum
     if varying:
         return varying
     if evident:
-        raise table.refusal(f"{listing(evident)} could each be the training size. Choose one with {argument('size')}.")
+        raise _ambiguity(table, evident)
     # The first job of a study has only one size.
     if single := _best_named(table, [column for column in named if headers.is_data_size(column.name)]):
         return single
     raise table.refusal(
         f"no column is clearly the training size among {listing(table.columns)}. Name it with {argument('size')}."
     )
+
+
+def _ambiguity(table: Table, sizes: list[Column]) -> LcwhError:
+    return table.refusal(f"{listing(sizes)} could each be the training size. Choose one with {argument('size')}.")
 
 
 def _named_sizes(table: Table) -> list[Column]:
@@ -100,7 +105,7 @@ def _best_named(table: Table, sizes: list[Column]) -> Column | None:
     highest = max(map(rank, sizes), default=None)
     best = [column for column in sizes if rank(column) == highest]
     if any(column.cells != best[0].cells for column in best):
-        raise table.refusal(f"{listing(best)} could each be the training size. Choose one with {argument('size')}.")
+        raise _ambiguity(table, best)
     return best[0] if best else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lcwh.errors import LcwhError
+from lcwh.errors import missing_extra
 from lcwh.ingest.files.headers import split_of
 from lcwh.ingest.files.read.exports import scalar_name
 from lcwh.ingest.files.read.logs import holds_parameters, parameters_in
@@ -37,9 +37,7 @@ def _run(files: list[Path], parameters: Row) -> Run:
         from tensorboard.backend.event_processing.event_file_loader import EventFileLoader
         from tensorboard.util.tensor_util import make_ndarray
     except ImportError as error:
-        raise LcwhError(
-            f'Reading {files[0]} needs TensorBoard. In the lcwh checkout, run: pip install ".[tensorboard]"'
-        ) from error
+        raise missing_extra(f"Reading {files[0]}", "TensorBoard", "tensorboard") from error
     steps: dict[int, Row] = {}
     for file in files:
         # A tag's kind comes only with its first value.

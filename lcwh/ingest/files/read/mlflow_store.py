@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from lcwh.errors import LcwhError
+from lcwh.errors import LcwhError, missing_extra
 from lcwh.ingest.files.read.run import FoundRun, Run, by_moment
 
 _PAGE = 1000
@@ -70,7 +70,7 @@ def _reading(store: Path) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise LcwhError(f'Reading {store} needs MLflow. In the lcwh checkout, run: pip install ".[mlflow]"') from error
+        raise missing_extra(f"Reading {store}", "MLflow", "mlflow") from error
     except Exception as error:
         # Its errors come from MLflow, SQLAlchemy, Alembic and PyYAML, with no common base.
         cause = str(error).partition("\n")[0].rstrip(".")
