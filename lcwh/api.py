@@ -433,9 +433,10 @@ class Warehouse:
         Path
             The file.
         """
+        from lcwh.diagnosis.questions import Questions
         from lcwh.report import write_report
 
-        return write_report(self._store, Path(out), self._store.source_names(source))
+        return write_report(self._store, Path(out), self._store.source_names(source), Questions())
 
 
 def diagnose(
@@ -443,6 +444,7 @@ def diagnose(
     target: float | None = None,
     at: Horizons = (),
     plot: PathLike | None = None,
+    report: PathLike | None = None,
     source: str | None = None,
     all_curves: bool = False,
     size: str | None = None,
@@ -476,6 +478,8 @@ def diagnose(
         Further sizes to forecast: ``50000``, or ``"5x"`` for five times the largest.
     plot : str or path, optional
         A .png, .svg or .pdf file to draw the primary curves in.
+    report : str or path, optional
+        An HTML file to write the answers and the curves into, as `Warehouse.report` does.
     source, all_curves, size, score, repeat, learner, dataset, higher_is_better, epoch
         As in `Warehouse.ingest`.
     ratios, sizes, repetitions, seed, learners, dimension, separation, scaling, leakage, metadata
@@ -486,7 +490,7 @@ def diagnose(
     Diagnosis
         It prints as words. Its ``curves`` and ``findings`` have the numbers.
     """
-    options = _stated(locals(), but=("inputs", "target", "at", "plot", "source", "all_curves"))
+    options = _stated(locals(), but=("inputs", "target", "at", "plot", "report", "source", "all_curves"))
     from lcwh.diagnosis.diagnosis import diagnose_sources
     from lcwh.diagnosis.questions import Questions
     from lcwh.warehouse.analysis import ANALYSES
@@ -494,10 +498,14 @@ def diagnose(
     if not inputs:
         raise LcwhError("Give diagnose a file, a data frame or the result of scikit-learn's learning_curve.")
     questions = Questions.of(target, at)
-    # No sentence needs these two, and a plot needs only the fits.
-    unneeded = {"shapes"} if plot else {"shapes", "fits"}
+    # No sentence needs these two, and a chart needs only the fits.
+    unneeded = {"shapes"} if plot or report else {"shapes", "fits"}
     with Store.in_memory() as store:
         store.load(_sources(inputs, source, options), ANALYSES.keys() - unneeded, all_curves)
+        if report is not None:
+            from lcwh.report import write_report
+
+            write_report(store, Path(report), store.source_names(None), questions)
         return _plotted(diagnose_sources(store, None, questions), plot)
 
 

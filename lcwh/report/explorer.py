@@ -44,14 +44,14 @@ class Explorer:
     notes: list[str]
 
 
-def explorer(store: Store, sources: list[str]) -> Explorer | None:
+def explorer(store: Store, sources: list[str], questions: Questions) -> Explorer | None:
     selections, notes = _choose(store, sources)
     if not selections:
         return None
     table = fetch(store, "curves", _LISTING.format(chosen="\n    union all\n    ".join(selections)), BUDGET)
     ids = [row["curve_id"] for row in table.rows]
     with store.reading() as engine:
-        drawings = [_drawing(found) for found in read_findings(engine, ids, Questions(), compares=False)]
+        drawings = [_drawing(found) for found in read_findings(engine, ids, questions, compares=False)]
     rounded = [{name: compact(value, 6) for name, value in row.items()} for row in table.rows]
     return Explorer(replace(table, rows=rounded), _packed(drawings), notes)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from lcwh.diagnosis.questions import Questions
 from lcwh.report import charts
 from lcwh.report.explorer import explorer
 from lcwh.report.sections import chapter
@@ -17,7 +18,7 @@ MOST_SOURCES = 12
 MOST_ROWS = 18_000
 
 
-def write_report(store: Store, out: Path, sources: list[str]) -> Path:
+def write_report(store: Store, out: Path, sources: list[str], questions: Questions) -> Path:
     shown = sources[:MOST_SOURCES]
     with store.reading(), store.drafting(out) as (draft,):
         chapters = [chapter(store, source, MOST_ROWS // max(len(shown), 3)) for source in shown]
@@ -25,7 +26,7 @@ def write_report(store: Store, out: Path, sources: list[str]) -> Path:
         html = page.render(
             chapters=chapters,
             left_out=sources[MOST_SOURCES:],
-            explorer=explorer(store, shown) if shown else None,
+            explorer=explorer(store, shown, questions) if shown else None,
             shared={"formula": FORMULA, "number": PLAIN_NUMBER, "colours": charts.COLOURS, "layout": charts.LAYOUT},
             plotly=files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8"),
             version=__version__,
