@@ -1,6 +1,6 @@
-"""Derives the dip test's calibrated constants. Run: python -m benchmarks.dip_constants
+"""Checks the dip test's calibrated constants, or retunes them. Run: python -m benchmarks.dip_constants
 
-A coordinate search from neutral values maximises the mean power. Each candidate gets the mildest correction that
+A coordinate search from the shipped values maximises the mean power. Each candidate gets the mildest correction that
 holds the level on every monotone truth. Only the development half of LCDB's datasets is used.
 """
 
@@ -13,7 +13,7 @@ from benchmarks import dip_truth
 from benchmarks.dips import REPEATS, TREADS
 from benchmarks.harness import show
 from benchmarks.lcdb_data import lcdb
-from lcwh.stats.dip_constants import SHIPPED, DipConstants
+from lcwh.stats.dip_constants import SHIPPED, DipConstants, Weighting
 from lcwh.stats.dip_contrasts import Contrasts, MeanPath, contrast_weights
 from lcwh.stats.dips import Evidence, prepared
 from lcwh.stats.repeats import RepeatBatch, in_batches
@@ -21,35 +21,30 @@ from lcwh.stats.repeats import RepeatBatch, in_batches
 ALPHA = 0.05
 N_DRAWS = 2
 # One sweep for each: a constant is multiplied or divided by the step for as long as that helps.
-STEPS = (4, 2, 2, 2**0.5)
+STEPS = (2, 2**0.5)
 # Smaller gains in power only fit the noise of the draws.
 LEAST_GAIN = 0.001
 SHRINKAGE = ("prior_weight", "prior_freedom", "neighbourhood")
-CORRECTION = ("least_share", "exponent", "sharpness")
-# The first layout is the unit of weight.
-LAYOUTS = {f"weight of {layout[:3]}": layout for layout in SHIPPED.weighting.short_layouts[1:]}
-NEUTRAL = dict.fromkeys([*CORRECTION, "end_weight", *LAYOUTS, *SHRINKAGE], 1.0) | {"least_share": 0.1}
+CORRECTION = ("least_share", "caution", "sharpness", "order")
+LAYOUTS = (*SHIPPED.weighting.short_layouts, SHIPPED.weighting.wide_layout)
+WEIGHTS = ("weight", "end_weight")
 
 
 def constants_of(values):
-    layouts = [layout._replace(weight=values[name]) for name, layout in LAYOUTS.items()]
+    *short, wide = (one._replace(**{name: values[f"{name} of {one[:3]}"] for name in WEIGHTS}) for one in LAYOUTS)
     return DipConstants(
         replace(SHIPPED.shrinkage, **{name: values[name] for name in SHRINKAGE}),
-        replace(
-            SHIPPED.weighting,
-            short_layouts=(SHIPPED.weighting.short_layouts[0], *layouts),
-            end_weight=values["end_weight"],
-        ),
+        Weighting(tuple(short), wide),
         replace(SHIPPED.correction, **{name: values[name] for name in CORRECTION}),
     )
 
 
 def values_of(constants):
+    layouts = (*constants.weighting.short_layouts, constants.weighting.wide_layout)
     return (
         {name: getattr(constants.correction, name) for name in ("scale", *CORRECTION)}
         | {name: getattr(constants.shrinkage, name) for name in SHRINKAGE}
-        | {"end_weight": constants.weighting.end_weight}
-        | {name: layout.weight for name, layout in zip(LAYOUTS, constants.weighting.short_layouts[1:], strict=True)}
+        | {f"{name} of {layout[:3]}": getattr(layout, name) for layout in layouts for name in WEIGHTS}
     )
 
 
@@ -90,7 +85,7 @@ class Trial:
         batches = list(in_batches(ready))
         self.tested = np.concatenate([numbers for numbers, _ in batches])
         self.scores = [batch.scores for _, batch in batches]
-        self.shrinkage, self.contrasts = None, []
+        self.shrinkage, self.paths, self.contrasts = None, [], []
 
     def judge(self, constants):
         return self._outcome(self._evidence(constants), constants)
@@ -110,11 +105,12 @@ class Trial:
         # The contrasts take most of the time, and of the searched constants only the shrinkage changes them.
         if constants.shrinkage != self.shrinkage:
             self.shrinkage = constants.shrinkage
-            self.contrasts = [Contrasts.of(MeanPath.of(scores, self.shrinkage), constants) for scores in self.scores]
+            self.paths = [MeanPath.of_repeats(scores, self.shrinkage) for scores in self.scores]
+            self.contrasts = [Contrasts.of(path, constants) for path in self.paths]
         weights = {n: contrast_weights(n, constants.weighting) for n in {scores.shape[1] for scores in self.scores}}
         return [
-            Evidence.of(contrasts, weights[scores.shape[1]], constants.correction)
-            for contrasts, scores in zip(self.contrasts, self.scores, strict=True)
+            Evidence.of(contrasts, weights[path.levels.shape[1]], path.mean_freedom, constants.correction)
+            for contrasts, path in zip(self.contrasts, self.paths, strict=True)
         ]
 
     def _outcome(self, evidence, constants):
@@ -155,10 +151,10 @@ def simulated_flat_cases(rng):
 
 
 def search(trial):
-    values = NEUTRAL
+    values = values_of(SHIPPED)
     best = trial.judge_at_level(constants_of(values))
     for step in STEPS:
-        for name in NEUTRAL:
+        for name in list(values)[1:]:
             start = values
             for factor in (step, 1 / step):
                 while True:

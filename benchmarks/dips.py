@@ -14,75 +14,97 @@ from benchmarks.lcdb_data import lcdb
 from lcwh.stats.batch import CurveBatch
 from lcwh.stats.dips import dip_tests, prepared
 from lcwh.stats.monotonicity import find_drops, summarise
-from lcwh.stats.repeats import in_batches, tabulate
+from lcwh.stats.repeats import RepeatBatch, in_batches, tabulate
 from lcwh.stats.shapes import shapes
+from lcwh.stats.summaries import SummaryBatch
 
 REPEATS = (25, 10, 5, 3)
 TREADS = (2, 3, 5)
+FALL = ("start_size", "end_size", "depth_low", "depth_high")
 NOISES = ("gaussian", "heavy-tailed", "unpaired", "uneven", "drifting", "gaps", "discrete")
 
 
-def detect(scores, is_paired=True):
-    """Each detector's verdicts, and lcwh's p-values."""
+def detect(scores, is_paired=True, has_rivals=False):
+    """Each detector's verdicts, and where lcwh places the fall."""
     n_curves, n_sizes, n_repeats = scores.shape
-    sizes = np.repeat(16 * 2 ** (np.arange(n_sizes) / 2), n_repeats)
+    sizes = np.repeat(np.arange(n_sizes, dtype=float), n_repeats)
     repeats = np.tile(np.arange(n_repeats), n_sizes) if is_paired else np.arange(len(sizes))
     curves = {
         number: tabulate(sizes[kept], repeats[kept], curve[kept])
         for number, curve in enumerate(scores.reshape(n_curves, -1))
         if (kept := np.isfinite(curve)).any()
     }
-    heuristic, published, p_values = np.zeros(n_curves), np.zeros(n_curves), np.ones(n_curves)
-    for rows, batch in in_batches(curves):
-        means = CurveBatch.of(batch.sizes, batch.means)
-        heuristic[rows] = summarise(means, find_drops(means, 0.8))["is_non_monotone"]
-        published[rows] = shapes(batch)["is_non_monotone"] == 1
+    found = defaultdict(lambda: np.full(n_curves, np.nan))
     ready = {number: result for number, curve in curves.items() if not isinstance(result := prepared(curve), str)}
     for rows, batch in in_batches(ready):
-        p_values[rows] = dip_tests(batch)["p_value"]
-    return {"heuristic": heuristic, "LCDB 1.1": published, "lcwh": p_values < 0.05, "lcwh at 1%": p_values < 0.01}
+        tested = dip_tests(batch)
+        for name in ("p_value", *FALL):
+            found[name][rows] = tested[name]
+    verdicts = {"lcwh": found["p_value"] < 0.05}
+    if has_rivals:
+        grid = np.broadcast_to(16 * 2 ** (np.arange(n_sizes) / 2), scores.shape[:2])
+        means = CurveBatch.of(grid, scores.mean(axis=2))
+        summaries = SummaryBatch(grid, means.scores, scores.std(axis=2, ddof=1), np.full(grid.shape, n_repeats))
+        verdicts |= {
+            "lcwh at 1%": found["p_value"] < 0.01,
+            "summaries": dip_tests(summaries)["p_value"] < 0.05,
+            "heuristic": summarise(means, find_drops(means, 0.8))["is_non_monotone"] == 1,
+            "LCDB 1.1": shapes(RepeatBatch(grid, scores, n_repeats))["is_non_monotone"] == 1,
+        }
+    return verdicts, [found[name] for name in FALL]
+
+
+def covers(truth, start, end, low, high):
+    """Whether each reported interval holds the true fall between the reported sizes."""
+    rows = np.flatnonzero(np.isfinite(start))
+    fall = np.maximum(truth[rows, start[rows].astype(int)] - truth[rows, end[rows].astype(int)], 0)
+    return (low[rows] <= fall + 1e-12) & (fall <= high[rows])
 
 
 def rates(populations, n_repeats, rng, n_draws, noise="lcdb"):
-    """{detector: {case: share flagged}}"""
+    """{detector: {case: share flagged}}, and under "interval" the share of falls that it covers."""
     flagged = defaultdict(lambda: defaultdict(list))
     for truth, residuals in populations:
-        cases = [("monotone", truth), ("flat", dip_truth.flattened(truth))] * n_draws
-        cases += [(tread, dip_truth.staircase(residuals, tread)) for tread in TREADS]
+        cases = [("monotone", truth), ("flat", dip_truth.flattened(truth))]
+        cases = n_draws * [*cases, *((tread, dip_truth.staircase(residuals, tread)) for tread in TREADS)]
         cases += [("power", dip_truth.with_dip(truth, residuals, n_repeats, *dip, rng)) for dip in dip_truth.DIPS]
         for case, means in cases:
             scores = dip_truth.observe(means, residuals, n_repeats, noise, rng)
-            for detector, verdicts in detect(scores, is_paired=noise != "unpaired").items():
-                flagged[detector][case].append(verdicts)
+            verdicts, fall = detect(scores, is_paired=noise != "unpaired", has_rivals=noise == "lcdb")
+            for detector, flags in verdicts.items():
+                flagged[detector][case].append(flags)
+            flagged["interval"][case].append(covers(means, *fall))
+            if case == "power":
+                flagged["interval"]["found"].append(
+                    covers(means, np.where(verdicts["lcwh"], fall[0], np.nan), *fall[1:])
+                )
     return {name: {case: np.concatenate(v).mean() for case, v in cases.items()} for name, cases in flagged.items()}
 
 
-def row(measured):
-    cells = {
-        name: f"{shares['monotone']:.1%} / {shares['flat']:.1%}; {shares['power']:.2f}"
-        for name, shares in measured.items()
-    }
-    ours, published = measured["lcwh"], measured["LCDB 1.1"]["power"]
-    return cells | {
-        "worst staircase": f"{max(ours[tread] for tread in TREADS):.1%}",
-        "power ratio": f"{ours['power'] / published:.2f}" if published else None,
+def cell(shares):
+    staircase = max(shares[tread] for tread in TREADS)
+    return f"{shares['monotone']:.1%} / {shares['flat']:.1%} / {staircase:.1%}; {shares['power']:.2f}"
+
+
+def row(whole, gapped):
+    return {name: cell(shares) for name, shares in whole.items() if name != "interval"} | {
+        "power ratio": f"{whole['lcwh']['power'] / whole['LCDB 1.1']['power']:.2f}",
+        "a fifth missing": cell(gapped["lcwh"]),
+        "power kept": f"{gapped['lcwh']['power'] / whole['lcwh']['power']:.0%}",
+        "interval: flat / found": f"{whole['interval']['flat']:.1%} / {whole['interval']['found']:.1%}",
     }
 
 
 def main(held_out):
     rng = np.random.default_rng(int(held_out))
     real = list(dip_truth.lcdb_noise(lcdb(), held_out))
-    title = f"{sum(len(truth) for truth, _ in real):,} LCDB curves. False alarms on monotone / flat curves; power"
-    show(title, [{"repeats": r} | row(rates(real, r, rng, n_draws=5)) for r in REPEATS])
+    title = f"{sum(len(truth) for truth, _ in real):,} LCDB curves. False alarms on monotone / flat / staircase; power"
+    show(title, [{"repeats": r} | row(rates(real, r, rng, 3), rates(real, r, rng, 3, "gaps")) for r in REPEATS])
     table = []
     for noise in NOISES:
         for n_sizes in (5, 16, 100):
-            population = [dip_truth.synthetic_noise(noise, 150, n_sizes, rng)]
-            ours = {r: rates(population, r, rng, 6, noise)["lcwh"] for r in REPEATS}
-            cells = {
-                f"{r} repeats": f"{shares['monotone']:.1%} / {shares['flat']:.1%}; {shares['power']:.2f}"
-                for r, shares in ours.items()
-            }
+            population = [dip_truth.synthetic_noise(noise, 200 if n_sizes == 100 else 600, n_sizes, rng)]
+            cells = {f"{r} repeats": cell(rates(population, r, rng, 1, noise)["lcwh"]) for r in REPEATS}
             table.append({"noise": noise, "sizes": n_sizes} | cells)
     show("lcwh's test on simulated noise", table)
 

@@ -11,7 +11,7 @@ _UNSHARED, _TAILS = 0.8, 4
 
 
 def paired_errors(
-    spreads: FloatArray, counts: FloatArray, held_out_ratios: FloatArray
+    spreads: FloatArray, counts: FloatArray, held_out_ratios: FloatArray | float
 ) -> tuple[FloatArray, FloatArray]:
     """The standard error of a mean difference, and its degrees of freedom.
 
@@ -21,7 +21,7 @@ def paired_errors(
 
 
 def unpaired_errors(
-    spreads: FloatArray, counts: FloatArray, held_out_ratios: FloatArray
+    spreads: FloatArray, counts: FloatArray, held_out_ratios: FloatArray | float = 0
 ) -> tuple[FloatArray, FloatArray]:
     """Welch's. The spreads and counts have a row for each side."""
     errors, freedom = paired_errors(spreads, counts, held_out_ratios)

@@ -1,20 +1,25 @@
-"""The constants that decide the dip test's p-value. `benchmarks/dip_constants.py` searches for the calibrated ones."""
+"""The constants that decide the dip test's p-value. `benchmarks/dip_constants.py` checks the calibrated ones."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 
 class Layout(NamedTuple):
-    """A window of sizes, the number skipped, a later window, and the weight of each such contrast."""
+    """A window of sizes, the number skipped and a later window, with the weight of each such contrast."""
 
     before: int
     gap: int
     after: int
     weight: float
+    # In its place, for the contrast that ends at the last size. A fall that lasts matters most.
+    end_weight: float
 
     @property
     def span(self) -> int:
         return self.before + self.gap + self.after
+
+
+_WIDE = Layout(6, 0, 3, weight=0.55, end_weight=8)
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Shrinkage:
 
     # Calibrated.
     # How many degrees of freedom the neighbours' variance counts for in the average with the contrast's own.
-    prior_weight: float = 10.0
+    prior_weight: float = 15.0
     # How many it adds to the t-distribution. Fewer, because the neighbours' noise is only roughly the same.
     prior_freedom: float = 4.0
     # The standard deviation, in sizes, of the kernel that says who the neighbours are. Wider is steadier but biased.
@@ -46,42 +51,34 @@ class Weighting:
 
     # The windows are chosen by design. Their weights are calibrated, relative to that of two neighbouring sizes.
     short_layouts: tuple[Layout, ...] = (
-        Layout(1, 0, 1, weight=1),
-        # Sudden falls, with a steadier mean on one side.
-        Layout(2, 0, 1, weight=0.05),
-        # Falls that take two or three steps.
-        Layout(1, 1, 1, weight=0.05),
-        Layout(1, 2, 1, weight=0.25),
-        # A trough that lasts.
-        Layout(1, 0, 3, weight=0.05),
+        Layout(1, 0, 1, weight=1, end_weight=1),
+        # Falls that take two steps.
+        Layout(1, 1, 1, weight=0.3, end_weight=0.3),
         # Slow declines, which show only across a gap.
-        Layout(2, 1, 2, weight=0.1),
-        Layout(2, 2, 1, weight=2.5),
-        Layout(3, 2, 2, weight=0.15),
-        Layout(3, 3, 1, weight=0.5),
+        Layout(2, 2, 1, weight=0.55, end_weight=23),
     )
-    # Calibrated: the factor for contrasts that end at the last size, since a fall that lasts matters most.
-    end_weight: float = 10.0
-    # By design: wide windows start at the widest short one, and double. Overlapping more, they weigh less.
-    first_wide_window: int = 3
+    # The first of the wide ones. Each further one is twice as wide and, overlapping more, weighs a quarter.
+    wide_layout: Layout = _WIDE
 
 
 @dataclass(frozen=True)
 class Correction:
-    """The factor on the Bonferroni correction: `scale * (falling share + least_share) ** exponent`.
+    """The factor on the Bonferroni correction: `scale * (falling share + least_share) * (1 + caution / freedom²)`.
 
     Contrasts that rise cannot raise a false alarm, so only the share of the weight that falls is paid for.
     """
 
     # Calibrated.
     # Sets the level. Half the weight falls on a flat curve, so it takes about 2 to restore the full correction.
-    scale: float = 2.8
+    scale: float = 2.2
     # Keeps some correction on a curve that rises everywhere else.
-    least_share: float = 0.02
-    # Above 1, it moves the error rate from flat curves to those that mostly rise, as real ones do.
-    exponent: float = 1.25
+    least_share: float = 0.015
+    # The fewer the repeats, the less a t-distribution can be trusted with skewed noise.
+    caution: float = 1.4
     # A contrast counts as falling by Φ(sharpness * t): nearly its sign, but with no jump in the p-value.
     sharpness: float = 6.0
+    # The weighted p-values are pooled as a norm of this order. Below infinity, several telling contrasts add up.
+    order: float = 3.0
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A test of whether a curve's expected score ever falls, from its repeats.
+"""A test of whether a curve's expected score ever falls, from its repeats or from their summaries.
 
 Many contrasts each compare a window of sizes with a later one, by a t-statistic whose variance is shrunk towards
 what the neighbouring sizes suggest. A weighted Bonferroni correction combines them, and is milder the more of the
@@ -9,38 +9,62 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtr, stdtr, stdtrit
+from scipy.special import log_ndtr, ndtr, stdtr, stdtrit
 
 from lcwh.stats.batch import ROUND_OFF, Columns, FloatArray, IntArray, pick
 from lcwh.stats.dip_constants import SHIPPED, Correction, DipConstants
 from lcwh.stats.dip_contrasts import Contrasts, MeanPath, contrast_weights
 from lcwh.stats.repeats import RepeatBatch
+from lcwh.stats.summaries import SummaryBatch
 
 # These describe a fall, and have no bearing on the verdict.
-# The upper end of the depth's two-sided 95% interval.
-_INTERVAL_QUANTILE = 0.975
+# What the depth's 95% interval may miss on either side.
+_TAIL = 0.025
 # The customary power at which a depth counts as detectable.
 _POWER = 0.8
 # About what a dip one size wide would itself add to the falling share.
 _SHARE_OF_A_DIP = 0.1
-# Sizes within this share of the depth count as level with the peak or trough. Under a half, so that none is both.
+# Sizes within this share of the depth count as level with the peak.
 _LEVEL_WITHIN = 0.25
+_ONE_SIZE = "only one size has repeats"
 
 
 def prepared(curve: RepeatBatch) -> RepeatBatch | str:
     """One curve without its sizes that have a single score, or the reason why it cannot be tested."""
     table = curve.scores[0]
-    if len(table) < 2:
-        return "too few points"
-    if table.shape[1] < 2 or np.isfinite(table).sum(axis=1).max() < 2:
-        return "a single run"
-    if (np.fmax.reduce(table, axis=1) - np.fmin.reduce(table, axis=1)).max() <= ROUND_OFF * np.nanmax(np.abs(table)):
-        return "the repeats are copies of one another"
-    table = _without_copies(table)
+    lows, highs = np.fmin.reduce(table, axis=1), np.fmax.reduce(table, axis=1)
+    if obstacle := _obstacle(lows, highs, np.isfinite(table).sum(axis=1)):
+        return obstacle
+    if not _is_constant(lows, highs):
+        table = _without_copies(table)
     repeated = np.isfinite(table).sum(axis=1) >= 2
     if repeated.sum() < 2:
-        return "only one size has repeats"
+        return _ONE_SIZE
     return RepeatBatch(curve.sizes[:, repeated], table[None, repeated], n_shared=0)
+
+
+def prepared_summary(curve: SummaryBatch) -> SummaryBatch | str:
+    """The same for one curve of summaries."""
+    repeated = curve.is_repeated[0]
+    means, spreads = curve.means[0], np.where(repeated, curve.spreads[0], 0)
+    if obstacle := curve.obstacle() or _obstacle(means, means + spreads, np.where(repeated, curve.counts[0], 1)):
+        return obstacle
+    return curve.at(repeated) if repeated.sum() >= 2 else _ONE_SIZE
+
+
+def _obstacle(lows: FloatArray, highs: FloatArray, counts: IntArray | FloatArray) -> str | None:
+    if len(counts) < 2:
+        return "too few points"
+    if counts.max() < 2:
+        return "a single run"
+    # Where nothing varies at all, as for a learner that always guesses, there is plainly no dip.
+    if (highs - lows).max() <= ROUND_OFF * np.abs(highs).max() and not _is_constant(lows, highs):
+        return "the repeats are copies of one another"
+    return None
+
+
+def _is_constant(lows: FloatArray, highs: FloatArray) -> bool:
+    return bool(highs.max() - lows.min() <= ROUND_OFF * np.abs(highs).max())
 
 
 def _without_copies(table: FloatArray) -> FloatArray:
@@ -59,72 +83,91 @@ class Evidence:
 
     contrast: IntArray
     uncorrected_p: FloatArray
+    # That contrast's weight, raised by what the others add to its evidence.
     weight: FloatArray
     falling_share: FloatArray
+    freedom: FloatArray
 
     @classmethod
-    def of(cls, contrasts: Contrasts, weights: FloatArray, correction: Correction) -> Self:
-        t, freedom = contrasts.falls / contrasts.errors, contrasts.freedom
-        best = (_approximate_surprise(t, freedom) + np.log(weights)).argmax(axis=1)
-        falling_share = ndtr(correction.sharpness * t) @ weights
-        return cls(best, stdtr(pick(freedom, best), -pick(t, best)), weights[best], falling_share)
+    def of(cls, contrasts: Contrasts, weights: FloatArray, freedom: FloatArray, correction: Correction) -> Self:
+        t = contrasts.falls / contrasts.errors
+        surprises = _approximate_surprise(t, contrasts.freedom) + np.log(weights)
+        best = surprises.argmax(axis=1)
+        pooled = np.exp(correction.order * (surprises - pick(surprises, best)[:, None])).sum(axis=1)
+        p_value = stdtr(pick(contrasts.freedom, best), -pick(t, best))
+        falling_share = (ndtr(correction.sharpness * t) * weights).sum(axis=1)
+        return cls(best, p_value, weights[best] * pooled ** (1 / correction.order), falling_share, freedom)
+
+    def strength(self, correction: Correction, more_falling: float = 0) -> FloatArray:
+        share = self.falling_share + more_falling + correction.least_share
+        return correction.scale * share * (1 + correction.caution / self.freedom**2)
 
     def p_values(self, correction: Correction) -> FloatArray:
-        factor = np.maximum(_strength(self.falling_share, correction) / self.weight, 1)
+        factor = np.maximum(self.strength(correction) / self.weight, 1)
         return np.minimum(factor * self.uncorrected_p, 1)
 
 
 def _approximate_surprise(t: FloatArray, freedom: FloatArray) -> FloatArray:
-    """About -log p, up to a constant. The exact tail is slow, so this takes Wallace's (1959) normal approximation."""
+    """About -log p. The exact tail is slow, so this takes Wallace's (1959) normal approximation."""
     z = np.sign(t) * np.sqrt(freedom * np.log1p(t * t / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
-    return z * np.abs(z) / 2 + np.log1p(np.maximum(z, 0))
+    return -log_ndtr(-z)
 
 
-def _strength(falling_share: FloatArray, correction: Correction) -> FloatArray:
-    return correction.scale * (falling_share + correction.least_share) ** correction.exponent
-
-
-def dip_tests(curves: RepeatBatch, alpha: FloatArray | float = 0.05, constants: DipConstants = SHIPPED) -> Columns:
-    """For `prepared` curves, oriented so that higher is better."""
-    scale = np.nanmax(np.abs(curves.scores), axis=(1, 2))
-    path = MeanPath.of(curves.scores / scale[:, None, None], constants.shrinkage)
-    contrasts = Contrasts.of(path, constants)
-    weights = contrast_weights(curves.sizes.shape[1], constants.weighting)
-    evidence = Evidence.of(contrasts, weights, constants.correction)
+def dip_tests(
+    curves: RepeatBatch | SummaryBatch, alpha: FloatArray | float = 0.05, constants: DipConstants = SHIPPED
+) -> Columns:
+    """For prepared curves, oriented so that higher is better."""
+    n_sizes = curves.sizes.shape[1]
+    if isinstance(curves, SummaryBatch):
+        scale = _scale(np.abs(curves.means) + curves.spreads)
+        path, counts = MeanPath.of_summaries(curves, scale, constants.shrinkage), curves.counts
+    else:
+        scale = _scale(np.abs(curves.scores).reshape(len(curves.sizes), -1))
+        path = MeanPath.of_repeats(curves.scores / scale[:, None, None], constants.shrinkage)
+        counts = np.isfinite(curves.scores).sum(axis=2).astype(float)
+    contrasts, weights = Contrasts.of(path, constants), contrast_weights(n_sizes, constants.weighting)
+    evidence = Evidence.of(contrasts, weights, path.mean_freedom, constants.correction)
     best, p_value = evidence.contrast, evidence.p_values(constants.correction)
 
     start, end = _locate(path, contrasts.edges[best], pick(contrasts.errors, best))
     depth = pick(path.levels, start) - pick(path.levels, end)
-    margin = stdtrit(pick(contrasts.freedom, best), _INTERVAL_QUANTILE) * path.pair_error(
-        start, end, constants.shrinkage
-    )
+    error, freedom = path.pair_error(start, end, constants.shrinkage), pick(contrasts.freedom, best)
+    # A fall that was picked for its depth is overstated, so the lower end allows for every place that it could end.
+    lowest = depth + stdtrit(freedom, _TAIL / (n_sizes - 1)) * error
     fall = {
         "start_size": pick(curves.sizes, start),
         "end_size": pick(curves.sizes, end),
         "depth": depth * scale,
-        "depth_low": np.maximum(depth - margin, 0) * scale,
-        "depth_high": (depth + margin) * scale,
+        "depth_low": np.where(p_value < 2 * _TAIL, np.maximum(lowest, 0), 0) * scale,
+        "depth_high": (depth - stdtrit(freedom, _TAIL) * error) * scale,
     }
-    budget = alpha / _strength(evidence.falling_share + _SHARE_OF_A_DIP, constants.correction)
+    budget = alpha / evidence.strength(constants.correction, _SHARE_OF_A_DIP)
+    is_constant = np.ptp(path.levels, axis=1) + np.sqrt(path.step_variances.max(axis=1)) <= ROUND_OFF
     return {
-        "verdict": np.where(p_value < alpha, "dip", "no dip detected"),
-        "p_value": p_value,
+        "verdict": np.where((p_value < alpha) & ~is_constant, "dip", "no dip detected"),
+        "p_value": np.where(is_constant, 1, p_value),
         **{name: np.where(depth > ROUND_OFF, values, np.nan) for name, values in fall.items()},
-        "detectable_depth": _detectable(contrasts, weights, path, budget) * scale,
-        "n_repeats": np.isfinite(curves.scores).sum(axis=2).min(axis=1),
+        "detectable_depth": np.where(is_constant, np.nan, _detectable(contrasts, weights, path, budget) * scale),
+        "n_repeats": counts.min(axis=1),
     }
+
+
+def _scale(magnitudes: FloatArray) -> FloatArray:
+    largest = np.nanmax(magnitudes, axis=1)
+    return np.where(largest > 0, largest, 1)
 
 
 def _locate(path: MeanPath, edges: IntArray, error: FloatArray) -> tuple[IntArray, IntArray]:
-    """The last size that is about as good as the peak, and the first after it that is about as bad as the trough."""
+    """The last size that is about as good as the peak, and the worst one after it before the curve recovers."""
     index, levels = np.arange(path.levels.shape[1]), path.levels
     later = np.where((index >= edges[:, 2:3]) & (index < edges[:, 3:]), levels, np.inf)
     earlier = np.where((index >= edges[:, :1]) & (index < edges[:, 2:3]), levels, -np.inf)
     peak, trough = earlier.max(axis=1), later.min(axis=1)
     slack = np.clip((peak - trough) * _LEVEL_WITHIN, 0, error)
     start = np.where(earlier >= (peak - slack)[:, None], index, 0).max(axis=1)
-    between = (index > start[:, None]) & (index < edges[:, 3:])
-    return start, (between & (levels <= (trough + slack)[:, None])).argmax(axis=1)
+    is_back = (index > later.argmin(axis=1)[:, None]) & (levels >= pick(levels, start)[:, None])
+    is_in_dip = (index > start[:, None]) & ~np.logical_or.accumulate(is_back, axis=1)
+    return start, np.where(is_in_dip, levels, np.inf).argmin(axis=1)
 
 
 def _detectable(contrasts: Contrasts, weights: FloatArray, path: MeanPath, budget: FloatArray) -> FloatArray:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Self, TypeVar
 
 import numpy as np
 
 from lcwh.errors import LcwhError
 from lcwh.spelling import argument
 from lcwh.stats.batch import FloatArray, IntArray
+from lcwh.stats.summaries import SummaryBatch
 
 _RESAMPLING_SEED = 0
 # Unpaired scores this many sizes apart share columns, so that a long curve's table stays narrow.
@@ -26,9 +28,21 @@ class RepeatBatch:
     scores: FloatArray
     n_shared: int
 
+    @classmethod
+    def stacked(cls, curves: list[Self]) -> Self:
+        sizes, scores = (np.concatenate([getattr(curve, name) for curve in curves]) for name in ("sizes", "scores"))
+        return cls(sizes, scores, curves[0].n_shared)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.n_shared, *self.scores.shape
+
     @property
     def means(self) -> FloatArray:
         return np.nansum(self.scores, axis=2) / np.isfinite(self.scores).sum(axis=2)
+
+
+Batch = TypeVar("Batch", RepeatBatch, SummaryBatch)
 
 
 def tabulate(sizes: FloatArray, repeats: FloatArray, scores: FloatArray) -> RepeatBatch:
@@ -54,15 +68,13 @@ def tabulate(sizes: FloatArray, repeats: FloatArray, scores: FloatArray) -> Repe
     return RepeatBatch(distinct[None], table[None], n_shared)
 
 
-def in_batches(curves: Mapping[int, RepeatBatch]) -> Iterator[tuple[IntArray, RepeatBatch]]:
+def in_batches(curves: Mapping[int, Batch]) -> Iterator[tuple[IntArray, Batch]]:
     """Numbered single curves, stacked by shape."""
     alike: dict[tuple[int, ...], list[int]] = {}
     for number, curve in curves.items():
-        alike.setdefault((curve.n_shared, *curve.scores.shape), []).append(number)
-    for (n_shared, *_), numbers in alike.items():
-        sizes = np.concatenate([curves[number].sizes for number in numbers])
-        scores = np.concatenate([curves[number].scores for number in numbers])
-        yield np.array(numbers), RepeatBatch(sizes, scores, n_shared)
+        alike.setdefault(curve.shape, []).append(number)
+    for numbers in alike.values():
+        yield np.array(numbers), curves[numbers[0]].stacked([curves[number] for number in numbers])
 
 
 def resampled_means(table: FloatArray, n_resamples: int) -> FloatArray:

@@ -1,44 +1,64 @@
 """The shape verdicts of LCDB 1.1, as they are defined there."""
 
+from functools import partial
+from math import comb
+
 import numpy as np
 from scipy.special import stdtr
 
 from lcwh.stats.batch import BoolArray, Columns, FloatArray, IntArray, pick
+from lcwh.stats.comparisons import unpaired_errors
 from lcwh.stats.repeats import RepeatBatch
+from lcwh.stats.summaries import SummaryBatch
 
 # Finding the worst triple takes time in the square of the number of sizes.
-MAX_POINTS = 10_000
+_MAX_POINTS = 10_000
 _EPSILON = 1e-12
 _ALPHA = 0.05
 _FLAT_SHARE = 0.05
+# A gap as a sum of errors: each term's place among the sizes, and its factor.
+Gap = list[tuple[IntArray, FloatArray | float]]
 
 
-def shapes(curves: RepeatBatch) -> Columns:
+def obstacle(curve: RepeatBatch | SummaryBatch) -> str | None:
+    """Why one curve has no verdict at all."""
+    if curve.sizes.shape[1] < 2:
+        return "too few points"
+    if curve.sizes.shape[1] > _MAX_POINTS:
+        return f"more than {_MAX_POINTS:,} sizes"
+    if isinstance(curve, SummaryBatch):
+        return curve.obstacle()
+    return "fewer than two paired repeats" if curve.n_shared < 2 else None
+
+
+def shapes(curves: RepeatBatch | SummaryBatch) -> Columns:
     """For curves oriented so that higher is better. A verdict is 1, 0, or NaN where it cannot be tested."""
     errors, sizes = -curves.means, curves.sizes
-    paired, n_sizes = -curves.scores[:, :, : curves.n_shared], sizes.shape[1]
-    has_repeats = (np.isfinite(paired).sum(axis=2) >= 2).sum(axis=1)
+    n_sizes = sizes.shape[1]
+    if isinstance(curves, SummaryBatch):
+        n_repeated, estimate = curves.is_repeated.sum(axis=1), partial(_unpaired, curves)
+    else:
+        paired = -curves.scores[:, :, : curves.n_shared]
+        n_repeated, estimate = (np.isfinite(paired).sum(axis=2) >= 2).sum(axis=1), partial(_paired, paired)
 
-    def verdict(gap: FloatArray, per_repeat: FloatArray, n_candidates: float, n_needed: int) -> FloatArray:
-        without_gap = np.where(has_repeats >= n_needed, 0.0, np.nan)
-        return np.where(gap > _EPSILON, _is_significant(per_repeat, n_candidates), without_gap)
+    def verdict(size: FloatArray, gap: Gap, n_candidates: float) -> FloatArray:
+        without_gap = np.where(n_repeated >= len(gap), 0.0, np.nan)
+        return np.where(size > _EPSILON, _is_significant(*estimate(gap), n_candidates), without_gap)
 
     rise, a, b = _worst_pair(errors)
-    non_monotone = verdict(rise, pick(paired, b) - pick(paired, a), n_sizes * (n_sizes - 1) / 2, 2)
+    non_monotone = verdict(rise, [(b, 1), (a, -1)], comb(n_sizes, 2))
 
     ending, a = _first_largest(errors[:, -1:] - errors[:, :-1])
-    dipping = verdict(ending, paired[:, -1] - pick(paired, a), n_sizes - 1, 2)
+    dipping = verdict(ending, [(np.full_like(a, -1), 1), (a, -1)], n_sizes - 1)
 
     non_convex = peaking = bulge = np.full(len(errors), np.nan)
-    if n_sizes >= 3:
-        n_triples = n_sizes * (n_sizes - 1) * (n_sizes - 2) / 6
+    if n_triples := comb(n_sizes, 3):
         bulge, a, b, c = _worst_triple(sizes, errors)
         along = (pick(sizes, b) - pick(sizes, a)) / (pick(sizes, c) - pick(sizes, a))
-        up, down = pick(paired, b) - pick(paired, a), pick(paired, b) - pick(paired, c)
-        gaps = up - (up - down) * along[:, None]
-        non_convex = verdict(bulge, gaps, n_triples, 3)
+        non_convex = verdict(bulge, [(b, 1), (a, along - 1), (c, -along)], n_triples)
+        # The factor 0 keeps to the repeats that the whole triple has.
         up_holds, down_holds = (
-            _is_significant(np.where(np.isnan(gaps), np.nan, side), n_triples) for side in (up, down)
+            _is_significant(*estimate([(b, 1), (side, -1), (other, 0)]), n_triples) for side, other in ((a, c), (c, a))
         )
         peaking = np.where(non_convex == 1, up_holds * down_holds, non_convex)
 
@@ -103,11 +123,29 @@ def _worst_triple(sizes: FloatArray, errors: FloatArray) -> tuple[FloatArray, In
     return largest, a, b, c
 
 
-def _is_significant(gaps: FloatArray, n_candidates: float) -> FloatArray:
-    """A one-sided t-test over the repeats that have a gap, with Bonferroni's correction."""
+def _paired(errors: FloatArray, gap: Gap) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """A gap's mean, standard error and degrees of freedom, over the repeats that have all of its sizes."""
+    gaps = np.sum([pick(errors, places) * np.reshape(factor, (-1, 1)) for places, factor in gap], axis=0)
     count = np.isfinite(gaps).sum(axis=1)
     with np.errstate(all="ignore"):
         mean = np.nansum(gaps, axis=1) / count
         spread = np.sqrt(np.nansum((gaps - mean[:, None]) ** 2, axis=1) / (count - 1))
-        passes = n_candidates * stdtr(count - 1, -mean * np.sqrt(count) / spread) < _ALPHA
-    return np.where(count < 2, np.nan, (mean > _EPSILON) & ((spread <= _EPSILON) | passes))
+        return mean, np.where(spread > _EPSILON, spread / np.sqrt(count), 0), count - 1.0
+
+
+def _unpaired(curves: SummaryBatch, gap: Gap) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """The same by Welch's method."""
+    spreads = np.array(
+        [np.sqrt(pick(curves.variances * curves.counts, places)) * np.abs(factor) for places, factor in gap]
+    )
+    counts = np.array([pick(np.where(curves.is_repeated, curves.counts, np.nan), places) for places, _ in gap])
+    error, freedom = unpaired_errors(spreads, counts)
+    mean = -np.sum([pick(curves.means, places) * factor for places, factor in gap], axis=0)
+    return mean, error, np.where(error == 0, 1, freedom)
+
+
+def _is_significant(mean: FloatArray, error: FloatArray, freedom: FloatArray, n_candidates: float) -> FloatArray:
+    """A one-sided t-test with Bonferroni's correction."""
+    with np.errstate(all="ignore"):
+        passes = n_candidates * stdtr(freedom, -mean / error) < _ALPHA
+    return np.where(freedom > 0, (mean > _EPSILON) & passes, np.nan)

@@ -1,15 +1,17 @@
 """The dip test and LCDB 1.1's shapes in SQL."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 
 from lcwh.arrow import to_arrow, to_floats
 from lcwh.errors import LcwhError
 from lcwh.stats import dips, shapes
-from lcwh.stats.repeats import in_batches
+from lcwh.stats.repeats import Batch, in_batches
 from lcwh.udfs import FLAG, LIST, NUMBER, udf
-from lcwh.udfs.lists import Column, Results, direction
-from lcwh.udfs.repeats import read_repeats
+from lcwh.udfs.lists import Column, Curves, Results, direction
+from lcwh.udfs.repeats import read_repeats, read_spreads
 
 _TEST = (
     "struct(verdict varchar, p_value double, start_size double, end_size double, depth double, depth_low double,"
@@ -24,38 +26,57 @@ _SHAPE = (
 
 @udf(LIST, LIST, LIST, FLAG, NUMBER, returns=_TEST)
 def dip_test(sizes: Column, scores: Column, repeats: Column, higher: Column, alpha: Column) -> pa.Array:
+    return _tested(*read_repeats(sizes, scores, repeats, direction(higher)), dips.prepared, alpha)
+
+
+@udf(LIST, LIST, LIST, LIST, FLAG, NUMBER, returns=_TEST)
+def summary_dip_test(
+    sizes: Column, means: Column, spreads: Column, counts: Column, higher: Column, alpha: Column
+) -> pa.Array:
+    return _tested(*read_spreads(sizes, means, spreads, counts, direction(higher)), dips.prepared_summary, alpha)
+
+
+def _tested(
+    curves: Curves, given: dict[int, Batch], prepare: Callable[[Batch], Batch | str], alpha: Column
+) -> pa.Array:
     levels = to_floats(alpha)
     if not ((levels > 0) & (levels < 1)).all():
         raise LcwhError("alpha must lie between 0 and 1.")
-    curves, tables = read_repeats(sizes, scores, repeats, direction(higher))
-    results, ready = Results(curves, _TEST), {}
+    results = Results(curves, _TEST)
     results.fill(np.arange(len(curves)), {"verdict": np.array("untestable")})
-    for row, table in tables.items():
-        if isinstance(prepared := dips.prepared(table), str):
-            curves.status[row] = prepared
-        else:
-            ready[row] = prepared
-    for rows, batch in in_batches(ready):
+    for rows, batch in in_batches(_ready(curves, given, prepare)):
         results.fill(rows, dips.dip_tests(batch, levels[rows]))
     return results.to_arrow()
 
 
+def _ready(curves: Curves, given: dict[int, Batch], prepare: Callable[[Batch], Batch | str]) -> dict[int, Batch]:
+    """The curves that can be tested. The others get the reason as their status."""
+    ready = {}
+    for row, curve in given.items():
+        if isinstance(prepared := prepare(curve), str):
+            curves.status[row] = prepared
+        else:
+            ready[row] = prepared
+    return ready
+
+
 @udf(LIST, LIST, LIST, FLAG, returns=_SHAPE)
 def shape(sizes: Column, scores: Column, repeats: Column, higher: Column) -> pa.Array:
-    curves, tables = read_repeats(sizes, scores, repeats, direction(higher))
+    return _shaped(*read_repeats(sizes, scores, repeats, direction(higher)))
+
+
+@udf(LIST, LIST, LIST, LIST, FLAG, returns=_SHAPE)
+def summary_shape(sizes: Column, means: Column, spreads: Column, counts: Column, higher: Column) -> pa.Array:
+    return _shaped(*read_spreads(sizes, means, spreads, counts, direction(higher)))
+
+
+def _shaped(curves: Curves, given: dict[int, Batch]) -> pa.Array:
     results = Results(curves, _SHAPE)
-    for rows, batch in in_batches(tables):
-        if batch.sizes.shape[1] < 2:
-            curves.status[rows] = "too few points"
-        elif batch.n_shared < 2:
-            curves.status[rows] = "fewer than two paired repeats"
-        elif batch.sizes.shape[1] > shapes.MAX_POINTS:
-            curves.status[rows] = f"more than {shapes.MAX_POINTS:,} sizes"
-        else:
-            found = shapes.shapes(batch)
-            results.fill(rows, found)
-            undecided = np.isnan(list(found.values())).any(axis=0)
-            curves.status[rows[undecided]] = "too few paired scores for some verdicts"
+    for rows, batch in in_batches(_ready(curves, given, lambda curve: shapes.obstacle(curve) or curve)):
+        found = shapes.shapes(batch)
+        results.fill(rows, found)
+        undecided = np.isnan(list(found.values())).any(axis=0)
+        curves.status[rows[undecided]] = "too few paired scores for some verdicts"
     return results.to_arrow()
 
 

@@ -1,4 +1,4 @@
-"""Functions of a curve's repeats in SQL. They take one list entry per observation."""
+"""A curve's repeats, or their summaries, from the lists that SQL passes."""
 
 from dataclasses import replace
 
@@ -8,8 +8,9 @@ import pyarrow as pa
 from lcwh.arrow import to_floats, to_lists
 from lcwh.stats import repeats as kernels
 from lcwh.stats.batch import BoolArray
+from lcwh.stats.summaries import SummaryBatch
 from lcwh.udfs import LIST, NUMBER, udf
-from lcwh.udfs.lists import OK, Column, Curves, alongside, read_points
+from lcwh.udfs.lists import OK, Column, Curves, alongside, read_points, read_summaries
 
 
 def read_repeats(
@@ -24,6 +25,17 @@ def read_repeats(
     ends = np.cumsum(points.n_points)[:-1]
     parts = zip(*(np.split(column, ends) for column in (points.sizes, names[scored], points.scores)), strict=True)
     return curves, {row: kernels.tabulate(*part) for row, part in enumerate(parts) if curves.status[row] == OK}
+
+
+def read_spreads(
+    sizes: Column, means: Column, spreads: Column, counts: Column, rising: BoolArray
+) -> tuple[Curves, dict[int, SummaryBatch]]:
+    """The same for summaries, which have one list entry per size."""
+    curves, beside = read_summaries(sizes, means, {"std_scores": spreads, "repeat_counts": counts})
+    points = curves.points
+    table = np.array([points.sizes, points.scores * np.where(rising, 1, -1)[points.owners], *beside])
+    parts = np.split(table[:, None], np.cumsum(points.n_points)[:-1], axis=2)
+    return curves, {row: SummaryBatch(*part) for row, part in enumerate(parts) if curves.status[row] == OK}
 
 
 @udf(LIST, LIST, LIST, NUMBER, returns=f"{LIST}[]")

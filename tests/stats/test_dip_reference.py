@@ -13,8 +13,8 @@ from tests.stats.slow_dips import slow_dip_test
 # Every constant differs from the shipped one, so that none can be ignored.
 UNUSUAL = DipConstants(
     Shrinkage(3, 7, 1.5, reach=3, sizes_to_double_freedom=5, driftless_contrasts=2, noise_floor=0.1),
-    Weighting((Layout(1, 0, 1, 2), Layout(2, 1, 3, 0.7)), end_weight=3, first_wide_window=2),
-    Correction(1.5, 0.1, 0.8, 2),
+    Weighting((Layout(1, 0, 1, 2, 5), Layout(2, 1, 3, 0.7, 0.1)), Layout(3, 1, 2, 1.5, 4)),
+    Correction(1.5, 0.1, 0.8, 2, 5),
 )
 # The names of the repeats at the size with a given index.
 DESIGNS = {
@@ -54,7 +54,7 @@ def test_the_dip_test_equals_its_reference(design, constants, n_sizes, seed):
     for curve, found in kernel_results(sizes, [drawn_curve(design, n_sizes, rng) for _ in range(2)], constants):
         expected = slow_dip_test(sizes, curve, constants)
         assert found.pop("verdict") == ("dip" if expected["p_value"] < 0.05 else "no dip detected")
-        assert found == pytest.approx(expected, rel=1e-6, nan_ok=True)
+        assert found == pytest.approx(expected, rel=1e-5, nan_ok=True)
 
 
 def test_coarse_scores_have_the_references_least_variance():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from lcwh import LcwhError
-from lcwh.stats.dips import dip_tests
-from lcwh.stats.repeats import RepeatBatch
+from lcwh.stats.dips import dip_tests, prepared
+from lcwh.stats.repeats import RepeatBatch, in_batches
 
 RISING = np.array([0.5, 0.6, 0.68, 0.74, 0.78, 0.8, 0.81, 0.82])
 DIPPED = np.array([0.5, 0.6, 0.68, 0.74, 0.68, 0.8, 0.81, 0.82])
@@ -98,3 +98,65 @@ def test_the_detectable_depth_is_found_about_four_times_in_five():
     depth = np.median(dip_tests(batch_of(rising))["detectable_depth"])
     rising[:, 6] -= 0.01 + depth
     assert 0.7 < (dip_tests(batch_of(rising))["verdict"] == "dip").mean() < 0.92
+
+
+def found_share(scores):
+    tables = {row: prepared(batch_of(table[None])) for row, table in enumerate(scores)}
+    ready = {row: table for row, table in tables.items() if not isinstance(table, str)}
+    return sum((dip_tests(batch)["verdict"] == "dip").sum() for _, batch in in_batches(ready)) / len(scores)
+
+
+def simulated(truth, n_repeats, rng, n_curves=1000):
+    """With a spread of 1 within a repeat, and of 2 between repeats."""
+    return (
+        truth[:, None] + rng.normal(size=(n_curves, len(truth), n_repeats)) + rng.normal(0, 2, (n_curves, 1, n_repeats))
+    )
+
+
+@pytest.mark.parametrize("n_repeats", [10, 25])
+def test_scores_missing_at_random_cost_little_power_and_no_level(n_repeats):
+    rng, dipped = np.random.default_rng(0), np.minimum(np.arange(16.0), 10)
+    dipped[12] -= 3.5 * np.sqrt(2 / n_repeats)
+    scores, flat = simulated(dipped, n_repeats, rng), simulated(np.zeros(16), n_repeats, rng)
+    is_lost = rng.random(scores.shape) < 0.2
+    assert found_share(np.where(is_lost, np.nan, scores)) >= 0.7 * found_share(scores) > 0.25
+    assert found_share(np.where(is_lost, np.nan, flat)) <= 0.05
+
+
+@pytest.mark.parametrize("tread", [2, 3, 5])
+@pytest.mark.parametrize("n_repeats", [3, 25])
+def test_false_alarms_on_staircases(tread, n_repeats):
+    truth = np.arange(16)[::-1] // tread * -10.0
+    assert found_share(simulated(truth, n_repeats, np.random.default_rng(tread), 2000)) <= 0.05
+
+
+def test_repeats_that_change_halfway_are_compared_unpaired(dip_test):
+    table = noisy(np.full(8, 0.7), 6, spread=0.002) + np.array([0.3, 0.1, 0.2, 0.0, 0.25, 0.1])
+    table[4:, :3] = table[:4, 3:] = np.nan
+    assert dip_test(table)["verdict"] == "no dip detected"
+
+
+def test_a_dip_ends_at_its_trough(dip_test):
+    result = dip_test(noisy(np.array([0.85, 0.86, 0.855, 0.807, 0.8, 0.9, 0.94, 0.95]), 25, spread=0.005))
+    assert result["end_size"] == 50
+    assert dip_test(noisy(np.array([0.9, 0.9, 0.6, 0.58, 0.57, 0.56, 0.55, 0.5, 0.7]), 9))["end_size"] == 80
+
+
+@pytest.mark.parametrize("depth", [0, 2.5, 4])
+def test_the_depths_interval_covers_the_fall_that_was_picked(depth):
+    truth = np.zeros(16)
+    truth[9:12] = -depth * np.sqrt(2 / 10)
+    found = dip_tests(batch_of(simulated(truth, 10, np.random.default_rng(1), 3000)))
+    # Where there is a dip, the luckiest draws are the ones that get reported.
+    kept = found["verdict"] == "dip" if depth else np.isfinite(found["depth"])
+    start, end = (found[name][kept].astype(int) - 1 for name in ("start_size", "end_size"))
+    fall = np.maximum(truth[start] - truth[end], 0)
+    assert ((found["depth_low"][kept] <= fall) & (fall <= found["depth_high"][kept])).mean() >= 0.95
+
+
+@pytest.mark.parametrize("score", [0, 0.62, 1])
+def test_a_constant_curve_with_repeats_has_no_dip(dip_test, call, score):
+    expected = {"verdict": "no dip detected", "p_value": 1, "depth": None, "status": "ok"}
+    assert expected.items() <= dip_test(np.full((6, 5), score)).items()
+    assert expected.items() <= call(f"summary_dip_test([1, 2], [{score}, {score}], [0, 0], [5, 5])").items()
+    assert dip_test(np.full((6, 1), score))["status"] == "a single run"

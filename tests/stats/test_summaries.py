@@ -1,0 +1,84 @@
+"""Curves that come as a mean, a spread and a count."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from lcwh.stats.dips import dip_tests
+from lcwh.stats.repeats import tabulate
+from lcwh.stats.shapes import shapes
+from lcwh.stats.summaries import SummaryBatch
+
+MEANS = [0.61, 0.72, 0.78, 0.70, 0.82, 0.84]
+
+
+def summarised(scores):
+    sizes = np.broadcast_to(np.arange(1.0, scores.shape[1] + 1), scores.shape[:2])
+    return SummaryBatch(sizes, scores.mean(axis=2), scores.std(axis=2, ddof=1), np.full(sizes.shape, scores.shape[2]))
+
+
+def test_a_summary_is_tested_as_its_unpaired_repeats_are():
+    scores = np.array(MEANS)[:, None] + np.random.default_rng(0).normal(0, 0.03, (6, 5))
+    repeats = tabulate(np.repeat(np.arange(1.0, 7), 5), np.arange(30.0), scores.ravel())
+    from_repeats, from_summary = dip_tests(repeats), dip_tests(summarised(scores[None]))
+    for name in ("p_value", "depth", "depth_low", "depth_high", "detectable_depth"):
+        assert from_summary[name] == pytest.approx(from_repeats[name], rel=1e-5)
+
+
+@pytest.mark.parametrize("n_sizes", [2, 5, 40])
+@pytest.mark.parametrize("n_repeats", [2, 3, 25])
+@pytest.mark.parametrize("decimals", [2, 12])
+def test_false_alarms_on_flat_summaries_however_they_are_rounded(n_sizes, n_repeats, decimals):
+    exact = summarised(0.805 + 0.01 * np.random.default_rng(n_sizes).standard_t(5, (2000, n_sizes, n_repeats)))
+    rounded = SummaryBatch(exact.sizes, exact.means.round(decimals), exact.spreads.round(decimals), exact.counts)
+    assert (dip_tests(rounded)["verdict"] == "dip").mean() <= 0.05
+
+
+def test_a_summarys_shape_is_welchs_test_of_the_worst_fall():
+    rng = np.random.default_rng(0)
+    scores = np.array([0.7, 0.8, 0.76])[:, None] + rng.normal(size=(300, 3, 6)) * np.array([0.01, 0.01, 0.03])[:, None]
+    welch = stats.ttest_ind(scores[:, 1], scores[:, 2], axis=1, equal_var=False, alternative="greater").pvalue
+    assert 0.2 < (3 * welch < 0.05).mean() < 0.8
+    assert shapes(summarised(scores))["is_non_monotone"].tolist() == (3 * welch < 0.05).tolist()
+
+
+def load(warehouse, **columns):
+    table = pd.DataFrame({"train_size": 100 * 2 ** np.arange(6), "accuracy_mean": MEANS} | columns)
+    warehouse.ingest(table, source="summary")
+    return warehouse.query("from curve_verdicts natural join (select curve_id, status from curve_tests)").iloc[0]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"accuracy_std": 0.01, "n": 5},
+        {"std": 0.01, "count": [5, 5, 5, 5, 4, 3]},
+        {"accuracy_se": 0.004, "n_seeds": 5},
+        {"accuracy_sem": 0.002},
+    ],
+)
+def test_a_users_summary_is_tested(warehouse, columns):
+    found = load(warehouse, **columns)
+    assert (found["has_dip"], found["is_non_monotone_lcdb11"], found["status"]) == (True, True, "ok")
+
+
+def test_a_fall_within_the_reported_noise_is_no_dip(warehouse):
+    found = load(warehouse, accuracy_std=0.15, n=5)
+    assert (found["is_non_monotone"], found["has_dip"], found["is_non_monotone_lcdb11"]) == (True, False, False)
+
+
+@pytest.mark.parametrize("other", [{}, {"n": 2000}, {"n": [4, 8, 16, 32, 64, 96]}], ids=["none", "rows", "growing"])
+def test_a_spread_without_the_number_of_repeats_is_not_tested(warehouse, other):
+    assert load(warehouse, accuracy_std=0.01, **other)["status"] == "a mean and a spread, without the number of repeats"
+
+
+def test_standard_errors_are_kept_and_compared_without_a_count(warehouse):
+    rows = {"size": [10, 20, 10, 20], "model": list("aabb"), "accuracy": [0.6, 0.7, 0.5, 0.9], "se": 0.01}
+    warehouse.ingest(pd.DataFrame(rows), source="errors")
+    points = warehouse.query("from curve_points")
+    assert points["standard_error"].tolist() == [0.01] * 4
+    assert points[["std_score", "n_repeats"]].isna().all(axis=None)
+    expected = stats.ttest_ind_from_stats(0.9, 0.01 * 2**0.5, 2, 0.7, 0.01 * 2**0.5, 2, equal_var=False).pvalue
+    assert warehouse.query("from learner_comparisons")["p_value"].tolist() == pytest.approx([expected] * 2)
+    assert warehouse.query("from curve_crossings")["exceeds_noise"].tolist() == [True]
