@@ -1,6 +1,6 @@
 """The Python interface."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
@@ -310,6 +310,52 @@ class Warehouse:
         with self._store.relation(sql, params) as rows:
             return pd.DataFrame() if rows is None else rows.df()
 
+    def register(self, name: str, function: Callable[..., object], returns: str = "double") -> None:
+        """Make a Python function callable from this object's `query` and `save`.
+
+        Parameters
+        ----------
+        name : str
+            Its name in SQL. Registering a name again replaces the function.
+        function : callable
+            It is called once a row. A list of numbers arrives as a NumPy array with NaN for NULL, or as a list where
+            the argument is annotated as one. A row with a NULL or an empty list among its arguments gives NULL.
+        returns : str
+            The SQL type of its result, such as ``"boolean"``, ``"double[]"`` or, for a dict,
+            ``"struct(slope double, n integer)"``. None and NaN become NULL.
+        """
+        self._store.register(name, function, returns)
+
+    def save(self, name: str, sql: str, table: bool = False) -> str:
+        """Keep a query in the warehouse, where `query`, `export`, `schema` and any DuckDB client find it.
+
+        Parameters
+        ----------
+        name : str
+            Its name. It replaces what was saved under that name before.
+        sql : str
+            One query.
+        table : bool
+            Keep today's rows, which no later ingest changes. So does a query that needs a function of lcwh's or your
+            own, a temporary table or a file. Any other is kept as a view, which follows the data.
+
+        Returns
+        -------
+        str
+            ``"view"`` or ``"table"``.
+        """
+        return self._store.save(name, sql, table)
+
+    def drop(self, name: str) -> None:
+        """Delete a view or table that `save` kept.
+
+        Parameters
+        ----------
+        name : str
+            Its name.
+        """
+        self._store.drop(name)
+
     def status(self) -> "pd.DataFrame":
         """List the sources.
 
@@ -320,7 +366,8 @@ class Warehouse:
         """
         from lcwh.warehouse.overview import STATUS
 
-        return self._own_frame(STATUS)
+        with self._store.reading() as engine:
+            return engine.run(STATUS).df()
 
     def schema(self, name: str | None = None) -> "pd.DataFrame":
         """List the relations, or one relation's columns.
@@ -337,22 +384,19 @@ class Warehouse:
         """
         from lcwh.warehouse.overview import schema_query
 
-        return self._own_frame(schema_query(name))
-
-    def _own_frame(self, sql: str) -> "pd.DataFrame":
         with self._store.reading() as engine:
-            return engine.run(sql).df()
+            return engine.run(schema_query(engine, name)).df()
 
-    def export(self, *names: str, out: PathLike, format: Literal["csv", "parquet"] = "csv") -> list[Path]:
+    def export(self, *names: str, out: PathLike, format: Literal["csv", "parquet", "latex"] = "csv") -> list[Path]:
         """Write relations as files, in a stable row order.
 
         Parameters
         ----------
         *names : str
-            The relations. With none, every summary.
+            The relations. With none, every summary and saved query, with the sources and their settings.
         out : str or path
             The folder to write into.
-        format : {"csv", "parquet"}
+        format : {"csv", "parquet", "latex"}
             The files' format.
 
         Returns
@@ -362,20 +406,22 @@ class Warehouse:
         """
         return self._store.export(names, Path(out), format)
 
-    def reproduce(self, study: Literal["gafton2024", "feng2024"], out: PathLike | None = None) -> "Reproduction":
+    def reproduce(
+        self, study: Literal["gafton2024", "feng2024", "lcdb11"], out: PathLike | None = None
+    ) -> "Reproduction":
         """Set a study's published figures beside ours.
 
         Parameters
         ----------
-        study : {"gafton2024", "feng2024"}
+        study : {"gafton2024", "feng2024", "lcdb11"}
             The study.
         out : str or path, optional
-            A folder to draw its figures into.
+            A folder for its table, as CSV and LaTeX, and its figures, as PDF, SVG and PNG.
 
         Returns
         -------
         Reproduction
-            It prints as a table.
+            It prints as a table, and has ``to_latex()`` and ``to_csv()``.
         """
         from lcwh.studies import reproduce
 
@@ -385,6 +431,7 @@ class Warehouse:
         self,
         out: PathLike | None = None,
         *,
+        kind: Literal["curves", "time", "families"] = "curves",
         source: Choice = None,
         dataset: Choice = None,
         learner: Choice = None,
@@ -399,6 +446,9 @@ class Warehouse:
         ----------
         out : str or path, optional
             A .png, .svg or .pdf file to write.
+        kind : {"curves", "time", "families"}
+            ``"time"`` draws training time against size instead. ``"families"`` draws the critical-difference diagram of
+            the parametric families, which takes only a source, a metric and a split.
         source, dataset, learner : str or list, optional
             Only these. A dataset goes by its id or its name.
         metric, split : str or list, optional
@@ -413,10 +463,10 @@ class Warehouse:
         Axes
             The first panel, which shows in a notebook. The others are in its ``figure.axes``.
         """
-        from lcwh.plotting.plots import plot_chosen
+        from lcwh.plotting.kinds import plot_of_kind
 
         filters = {"source": source, "dataset": dataset, "learner": learner, "metric": metric, "split": split}
-        return plot_chosen(self._store, filters, where, out, ax)
+        return plot_of_kind(kind, self._store, filters, where, out, ax)
 
     def report(self, out: PathLike, source: str | Iterable[str] | None = None) -> Path:
         """Write one self-contained HTML page.

@@ -1,9 +1,17 @@
-"""Plain tables."""
+"""Tables as plain text and as LaTeX."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from lcwh.feedback import printable
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    # After the end of a row, these would be read as its options.
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\textasciigrave{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
+)
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> Iterator[str]:
@@ -26,8 +34,18 @@ def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequenc
     return ("  ".join(line).rstrip() for line in zip(*padded, strict=True))
 
 
-def text_table(rows: Sequence[dict[str, object]]) -> str:
+def latex_lines(header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> Iterator[str]:
+    """A tabular for the booktabs package."""
+
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(re.sub("-(?=-)", "-{}", cell.translate(_LATEX)) for cell in cells) + r" \\"
+
+    yield r"\begin{tabular}{" + "".join("r" if is_right else "l" for is_right in right) + "}"
+    yield from (r"\toprule", line(header), r"\midrule", *map(line, rows), r"\bottomrule", r"\end{tabular}")
+
+
+def text_table(rows: Sequence[dict[str, object]], lines: Callable[..., Iterator[str]] = aligned) -> str:
     """A small table. Columns that start with a digit throughout are set to the right."""
     cells = [["" if value is None else printable(str(value)) for value in row.values()] for row in rows]
     right = [all(re.match(r"$|[-+]?\d", cell) for cell in column) for column in zip(*cells, strict=True)]
-    return "\n".join(aligned(list(rows[0]), cells, right))
+    return "\n".join(lines(list(rows[0]), cells, right))

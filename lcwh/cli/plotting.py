@@ -10,6 +10,11 @@ from lcwh.feedback import notice
 
 @click.command()
 @click.option("--out", default="curves.png", show_default=True, metavar="FILE", help="A .png, .svg or .pdf file.")
+@click.option(
+    "--kind",
+    type=click.Choice(["curves", "time", "families"]),
+    help="Learning curves, training times, or the families' critical-difference diagram. [default: curves]",
+)
 @click.option("--source", multiple=True, metavar="NAME", help="Only this source.")
 @click.option("--dataset", multiple=True, metavar="NAME", help="Only this dataset, by id or name.")
 @click.option("--learner", multiple=True, metavar="NAME", help="Only this learner.")

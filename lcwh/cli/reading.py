@@ -12,7 +12,7 @@ from lcwh.feedback import counted, notice
 _FORMAT = click.option(
     "--format",
     "style",
-    type=click.Choice(["table", "csv", "json", "markdown"]),
+    type=click.Choice(["table", "csv", "json", "markdown", "latex"]),
     default="table",
     help="How to print.",
 )
@@ -50,11 +50,35 @@ def _sql_from_stdin() -> str:
 
 
 @click.command()
+@click.argument("name")
+@click.argument("sql")
+@click.option("--table", is_flag=True, help="Keep today's rows, which no later ingest changes.")
+def save(name: str, sql: str, table: bool) -> None:
+    """Keep a query in the warehouse, as a view or a table.
+
+    SQL can be - to read it from stdin. A query that needs one of lcwh's functions, or a file, is kept as a table.
+    """
+    kind = warehouse().save(name, _sql_from_stdin() if sql == "-" else sql, table)
+    effect = "follows the data" if kind == "view" else "keeps today's rows until you save it again"
+    notice(f"Saved {name} as a {kind}, which {effect}.")
+
+
+@click.command()
+@click.argument("name")
+def drop(name: str) -> None:
+    """Delete a saved view or table."""
+    warehouse().drop(name)
+    notice(f"Dropped {name}.")
+
+
+@click.command()
 @click.argument("names", nargs=-1, metavar="[NAME...]")
 @click.option("--out", required=True, metavar="DIR", help="The folder to write into.")
-@click.option("--format", "style", type=click.Choice(["csv", "parquet"]), default="csv", help="The files' format.")
-def export(names: tuple[str, ...], out: str, style: Literal["csv", "parquet"]) -> None:
-    """Write relations as files; by default, every summary."""
+@click.option(
+    "--format", "style", type=click.Choice(["csv", "parquet", "latex"]), default="csv", help="The files' format."
+)
+def export(names: tuple[str, ...], out: str, style: Literal["csv", "parquet", "latex"]) -> None:
+    """Write relations as files; by default, every summary with the sources and settings."""
     written = warehouse().export(*names, out=out, format=style)
     notice(f"Wrote {counted(len(written), 'file')} to {out}.")
 
@@ -75,17 +99,23 @@ def schema(name: str | None, style: str) -> None:
     """List the relations and functions, or one relation's columns."""
     from lcwh.warehouse.overview import functions, schema_query
 
-    _print(schema_query(name), style)
+    with store().reading() as engine:
+        listing = schema_query(engine, name)
+    _print(listing, style)
     if name is None and style == "table":
         click.echo("\nFunctions\n" + "".join(f"\n{signature}\n    {text}" for signature, text in functions()))
 
 
 @click.command()
-@click.argument("study", type=click.Choice(["gafton2024", "feng2024"]))
-@click.option("--out", metavar="DIR", help="Also draw the study's figures into this folder.")
-def reproduce(study: Literal["gafton2024", "feng2024"], out: str | None) -> None:
+@click.argument("study", type=click.Choice(["gafton2024", "feng2024", "lcdb11"]))
+@click.option("--out", metavar="DIR", help="Also write the table and the study's figures into this folder.")
+@click.option("--format", "style", type=click.Choice(["table", "csv", "latex"]), default="table", help="How to print.")
+def reproduce(study: Literal["gafton2024", "feng2024", "lcdb11"], out: str | None, style: str) -> None:
     """Set a study's published figures beside ours."""
-    click.echo(warehouse().reproduce(study, out))
+    result = warehouse().reproduce(study, out)
+    click.echo({"table": result.__str__, "csv": result.to_csv, "latex": result.to_latex}[style]().rstrip("\n"))
+    if out:
+        notice(f"Wrote the table and the figures to {out}.")
 
 
 @click.command()
@@ -96,4 +126,4 @@ def report(out: str, source: tuple[str, ...]) -> None:
     notice(f"Wrote {warehouse().report(out, source)}.")
 
 
-COMMANDS = [query, export, status, schema, reproduce, report]
+COMMANDS = [query, save, drop, export, status, schema, reproduce, report]

@@ -14,6 +14,7 @@ from lcwh import sql
 from lcwh.cli.tables import print_result
 from lcwh.errors import LcwhError
 from lcwh.warehouse import schema
+from lcwh.warehouse.overview import relation_names
 from lcwh.warehouse.store import Store
 
 _EXITS = ("exit", "quit", ".exit", ".quit", "\\q")
@@ -26,8 +27,10 @@ def is_complete(text: str) -> bool:
 
 
 def _completer(store: Store) -> WordCompleter:
-    relations = schema.public_relations()
-    columns = store.records(f'select distinct "column" from ({schema.COLUMNS}) where relation in {relations}')
+    with store.reading() as engine:
+        relations = relation_names(engine)
+        listed = f'select distinct "column" from ({schema.COLUMNS}) where list_contains($relations, relation)'
+        columns = engine.records(listed, relations=relations)
     kinds = {row["column"]: "column" for row in columns} | dict.fromkeys(sql.names("functions"), "function")
     kinds |= dict.fromkeys(relations, "relation")
     return WordCompleter(sorted(kinds), ignore_case=True, meta_dict=kinds)

@@ -10,10 +10,8 @@ from typing import TextIO
 
 from duckdb import DuckDBPyRelation
 
-from lcwh.feedback import CONTROL, printable
-from lcwh.text import aligned
-
-_NUMERIC = re.compile(r"u?(tiny|small|big|huge)?int(eger)?|double|float|decimal")
+from lcwh.text import aligned, latex_lines
+from lcwh.warehouse.exporting import as_text, write_csv, write_json
 
 
 def print_result(rows: DuckDBPyRelation | None, style: str, fit: bool = True) -> None:
@@ -28,24 +26,13 @@ def print_result(rows: DuckDBPyRelation | None, style: str, fit: bool = True) ->
     if style in ("csv", "json"):
         _print_as_file(rows, style, out)
         return
-    header = [printable(name) for name in rows.columns]
-    right = [bool(_NUMERIC.fullmatch(kind.id)) for kind in rows.types]
-    cells = rows.project(", ".join(_as_text(index + 1, kind.id) for index, kind in enumerate(rows.types))).fetchall()
+    header, cells, right = as_text(rows, null="" if style == "latex" else "NULL")
     if style == "markdown":
         rule = "|" + "|".join(" ---: " if is_right else " --- " for is_right in right) + "|"
         lines = chain([_markdown_row(header), rule], map(_markdown_row, cells))
         out.writelines(line + "\n" for line in lines)
     else:
-        out.write("\n".join(aligned(header, cells, right)) + "\n")
-
-
-def _as_text(position: int, kind: str) -> str:
-    cell = f"#{position}"
-    if kind in ("double", "float"):
-        text = f"if({cell} = trunc({cell}) and abs({cell}) < 1e15, printf('%.0f', {cell}), printf('%.6g', {cell}))"
-    else:
-        text = f"regexp_replace({cell}::varchar, '{CONTROL}', ' ', 'g')"
-    return f"coalesce({text}, 'NULL')"
+        out.write("\n".join((latex_lines if style == "latex" else aligned)(header, cells, right)) + "\n")
 
 
 def _markdown_row(cells: Sequence[str]) -> str:
@@ -55,8 +42,6 @@ def _markdown_row(cells: Sequence[str]) -> str:
 def _print_as_file(rows: DuckDBPyRelation, style: str, out: TextIO) -> None:
     """DuckDB's writers are many times faster than Python's, but write only to files."""
     from tempfile import TemporaryDirectory
-
-    from lcwh.warehouse.exporting import write_csv, write_json
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "result")

@@ -45,6 +45,11 @@ def package_folder() -> Path:
     return Path(spec.origin).parent
 
 
+def dataset_tables() -> dict[str, str]:
+    """The files that describe OpenML's datasets."""
+    return {"in_package": str(package_folder() / "datasets.csv"), "others": str(Path(__file__).with_name("openml.csv"))}
+
+
 def lcdb_source(name: str = "lcdb") -> Source:
     folder = package_folder()
     # Hashing 480 MB would take a fifth of the load.
@@ -86,18 +91,5 @@ def _stage(folder: Path, connection: DuckDBPyConnection) -> Staged:
             metric = 'accuracy' and split = 'valid' as is_primary
         from (select distinct series from staged_means)
         cross join (values (1, 'train'), (2, 'valid'), (3, 'test')) as splits (slot, split)"""
-    datasets = """
-        select
-            openmlid as dataset,
-            Name as dataset_name,
-            NumberOfInstances as n_instances,
-            NumberOfFeatures as n_features,
-            NumberOfClasses as n_classes,
-            MinorityClassPercentage / 100 as minority_share,
-            json_merge_patch('{}', to_json(described), '{"openmlid": null, "Name": null}') as meta_features
-        from read_csv(
-            getvariable('lcdb_folder') || '/datasets.csv',
-            delim = ',', quote = '"', escape = '"', auto_type_candidates = ['bigint', 'double']
-        ) as described"""
     repeats = "select range as repeat, range % 5 as outer_seed, range // 5 as inner_seed from range(125)"
-    return Staged([runs], f"from ({curves}) inner join ({metrics_query(METRICS)}) using (metric)", datasets, repeats)
+    return Staged([runs], f"from ({curves}) inner join ({metrics_query(METRICS)}) using (metric)", repeats=repeats)

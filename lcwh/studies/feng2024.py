@@ -9,6 +9,7 @@ from lcwh.spelling import command
 from lcwh.studies.comparison import Comparison, Reproduction
 from lcwh.warehouse.store import Store
 
+_ORIGIN = "the poster"
 _PLATEAUS = {0.1: 80, 0.2: 60, 0.3: 50, 0.4: 50, 0.5: 50}
 # What the poster finds each figure to do as the imbalance grows.
 _TRENDS = {
@@ -39,7 +40,9 @@ def _trend(rows: list[dict[str, Any]], name: str) -> str:
 
 def _plateaus(rows: list[dict[str, Any]], method: str) -> list[Comparison]:
     return [
-        Comparison(f"Plateau at ratio {ratio}, {method}", str(size), f"{row['plateau_size'] or float('nan'):.0f}")
+        Comparison(
+            f"Plateau at ratio {ratio}, {method}", str(size), f"{row['plateau_size'] or float('nan'):.0f}", _ORIGIN
+        )
         for row, (ratio, size) in zip(rows, _PLATEAUS.items(), strict=True)
     ]
 
@@ -53,7 +56,10 @@ def reproduce(store: Store) -> Reproduction:
     comparisons = [
         *_plateaus(exact, "closed form"),
         *_plateaus(simulated, "Monte Carlo"),
-        *(Comparison(f"With more imbalance, {name}", trend, _trend(exact, name)) for name, trend in _TRENDS.items()),
+        *(
+            Comparison(f"With more imbalance, {name}", trend, _trend(exact, name), _ORIGIN)
+            for name, trend in _TRENDS.items()
+        ),
     ]
     agreement = ", ".join(f"{row['plateau_agreement'] or 0:.0%} at {row['minority_ratio']}" for row in simulated)
     notes = [

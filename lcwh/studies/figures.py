@@ -1,6 +1,5 @@
-"""The figures of the two studies, drawn from the same results as their reproductions."""
+"""The figures of the studies, drawn from the same results as their reproductions."""
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,13 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lcwh.errors import LcwhError
 from lcwh.plotting import canvas
 from lcwh.plotting.canvas import COLOURS
-from lcwh.spelling import argument
 from lcwh.stats.families import FAMILIES
-from lcwh.studies import feng2024, gafton2024
-from lcwh.studies.gafton2024 import EXPERIMENT_2, EXPERIMENT_4, MEAN, SECOND_ROW, Verdicts
+from lcwh.studies import feng2024, gafton2024, lcdb11
+from lcwh.studies.gafton2024 import BINS, EXPERIMENT_2, EXPERIMENT_4, MEAN, SECOND_ROW, Verdicts
 from lcwh.warehouse.store import Store
 
 Figures = Iterator[tuple[str, Axes]]
@@ -36,14 +33,12 @@ _BY_RATIO = {
 }
 
 
-def study_figures(store: Store, study: str, out: Path) -> list[Path]:
-    """Write a study's figures into the folder `out`, as PNG."""
-    studies = {"gafton2024": _thesis, "feng2024": _poster}
-    if out.is_file():
-        raise LcwhError(f"{out} is a file. Give {argument('out')} a folder.")
-    figures = {out / f"{study}_{name}.png": canvas.figure_of(ax) for name, ax in studies[study](store)}
-    canvas.save(figures)
-    return list(figures)
+def study_figures(store: Store, study: str, out: Path) -> None:
+    """Write a study's figures into the folder `out`."""
+    drawn = list({"gafton2024": _thesis, "feng2024": _poster, "lcdb11": _shapes}[study](store))
+    canvas.save(
+        {out / f"{study}_{name}.{kind}": canvas.figure_of(ax) for name, ax in drawn for kind in ("pdf", "svg", "png")}
+    )
 
 
 def _axes(title: str, x: str, y: str, size: tuple[float, float] = (6.0, 4.0)) -> Axes:
@@ -65,15 +60,16 @@ def _thesis(store: Store) -> Figures:
     title = f"Experiment 2: {len(flagged):,} non-monotone curves"
     counts, depths = "occurrences (drops per curve)", "significance (deepest drop ÷ range)"
 
-    ax = _axes(title, counts, "curves")
-    tally = Counter(occurrences)
-    ax.bar_label(ax.bar(list(tally), list(tally.values()), color=COLOURS[0]), fontsize=8)
-    ax.set_xticks(sorted(tally))
-    yield "occurrences", ax
-
-    ax = _axes(title, depths, "curves")
-    ax.hist(significances, bins=20, range=(0, 1), color=COLOURS[0], edgecolor="white")
-    yield "significance", ax
+    for name, label in (("occurrences", counts), ("significance", depths)):
+        ax, places = _axes(title, label, "curves"), np.arange(len(BINS[name]))
+        for index, learner in enumerate(EXPERIMENT_2):
+            heights = gafton2024.in_bins(name, flagged, learner)
+            bars = ax.bar(places + 0.27 * (index - 1), heights, 0.27, color=COLOURS[index], label=learner)
+            ax.bar_label(bars, fontsize=8)
+        ax.set_xticks(places, list(BINS[name]))
+        ax.xaxis.grid(False)
+        ax.figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=8)
+        yield name, ax
 
     ax = _axes(title, f"{counts}, jittered", depths)
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(flagged))
@@ -97,6 +93,25 @@ def _prevalence(title: str, published: dict[str, tuple[int, int]], series: dict[
     ax.yaxis.grid(False)
     ax.figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return ax
+
+
+def _shapes(store: Store) -> Figures:
+    found = lcdb11.shares(store)
+    for shape in lcdb11.TOTALS:
+        learners = sorted(found.listed, key=lambda learner: found.published[learner][shape])
+        title = f"LCDB 1.1, {found.source['n_datasets']} datasets"
+        ax = _axes(title, f"{lcdb11.label(shape)} curves", "", (7.0, 1.6 + 0.22 * len(learners)))
+        ours, low, high = (
+            np.array([found.ours[one][shape + end] for one in learners]) for end in ("", "_low", "_high")
+        )
+        rows, label = np.arange(len(learners)), "ours, with its 95% interval"
+        ax.errorbar(ours, rows, xerr=[ours - low, high - ours], linestyle="none", label=label, **canvas.style(0))
+        published = [found.published[learner][shape] for learner in learners]
+        ax.plot(published, rows, "D", color="black", markerfacecolor="none", markersize=5, label="published")
+        ax.set_yticks(rows, learners, fontsize=8)
+        ax.xaxis.set_major_formatter(PercentFormatter(100, decimals=0))
+        ax.figure.legend(loc="outside lower center", ncols=2, frameon=False)
+        yield shape, ax
 
 
 def _poster(store: Store) -> Figures:

@@ -8,12 +8,12 @@ from lcwh.errors import LcwhError
 from lcwh.spelling import command
 from lcwh.stats.batch import CurveBatch
 from lcwh.stats.monotonicity import find_drops
-from lcwh.studies.comparison import Comparison, Reproduction
+from lcwh.studies.comparison import Comparison, Reproduction, published_table
 from lcwh.warehouse.store import Store
 
 Verdicts = list[dict[str, Any]]
 
-# Non-monotone curves and all curves, as the thesis gives them.
+# Non-monotone curves and all curves, as the thesis and its result files give them.
 EXPERIMENT_2 = {
     "LinearDiscriminantAnalysis": (143, 172),
     "QuadraticDiscriminantAnalysis": (180, 206),
@@ -36,8 +36,22 @@ EXPERIMENT_4 = {
     "DecisionTreeClassifier": (43, 202),
     "ExtraTreeClassifier": (42, 201),
 }
-_OCCURRENCES = {"1-2": 342, "3-4": 179, "5-6": 20, "7 or more": 8}
-_SIGNIFICANCES = {"up to 0.25": 107, "0.25-0.5": 157, "0.5-0.75": 120, "0.75-1": 165}
+EXPERIMENT_3 = {
+    "LinearDiscriminantAnalysis": (41, 42),
+    "LogisticRegression": (40, 42),
+    "PassiveAggressiveClassifier": (30, 32),
+    "SGDClassifier": (26, 29),
+}
+# The thesis's figures 6 and 7: each bin's upper end, and each learner's curves in it.
+BINS: dict[str, dict[str, float]] = {
+    "occurrences": {"1-2": 2, "3-4": 4, "5-6": 6, "7 or more": np.inf},
+    "significance": {"up to 0.25": 0.25, "0.25-0.5": 0.5, "0.5-0.75": 0.75, "0.75-1": np.inf},
+}
+_IN_BINS = {
+    "occurrences": dict(zip(EXPERIMENT_2, [(112, 28, 2, 1), (126, 48, 5, 1), (104, 103, 13, 6)], strict=True)),
+    "significance": dict(zip(EXPERIMENT_2, [(40, 50, 39, 14), (35, 47, 39, 59), (32, 60, 42, 92)], strict=True)),
+}
+_RESULT_FILE = "result file"
 
 SECOND_ROW = "list(score order by load_order)[2]"
 # Without a round-off guard the last bit of a mean matters, so the order of the sum is fixed.
@@ -66,19 +80,55 @@ def verdicts(store: Store, split: str, score: str, learners: list[str] | None = 
     )
 
 
-def _counts(name: str, published: dict[str, tuple[int, int]], curves: Verdicts) -> list[Comparison]:
+def _counts(name: str, published: dict[str, tuple[int, int]], curves: Verdicts, origin: str) -> list[Comparison]:
     totals = tuple(map(sum, zip(*published.values(), strict=True)))
     rows = []
     for learner, (flagged, total) in {"all learners": totals, **published}.items():
         flags = [curve["is_non_monotone"] for curve in curves if learner in (curve["learner"], "all learners")]
-        rows.append(Comparison(f"{name}: {learner}", f"{flagged:,} of {total:,}", f"{sum(flags):,} of {len(flags):,}"))
+        rows.append(
+            Comparison(f"{name}: {learner}", f"{flagged:,} of {total:,}", f"{sum(flags):,} of {len(flags):,}", origin)
+        )
     return rows
 
 
-def _bins(name: str, published: dict[str, int], bins: list[int]) -> list[Comparison]:
+def in_bins(name: str, flagged: Verdicts, learner: str) -> list[int]:
+    places = np.searchsorted(list(BINS[name].values()), [one[name] for one in flagged if one["learner"] == learner])
+    return np.bincount(places, minlength=len(BINS[name])).tolist()
+
+
+def _bins(name: str, flagged: Verdicts) -> list[Comparison]:
+    published, ours = _IN_BINS[name], {learner: in_bins(name, flagged, learner) for learner in EXPERIMENT_2}
+    origin, rows = f"{_RESULT_FILE}, drawn in figures 6 and 7", []
+    for place, label in enumerate(BINS[name]):
+        figure = f"Experiment 2: {name} {label}"
+        total, our_total = (sum(counts[place] for counts in side.values()) for side in (published, ours))
+        rows.append(Comparison(figure, str(total), str(our_total), origin))
+        rows += [
+            Comparison(
+                f"{figure}, {learner}",
+                str(counts[place]),
+                str(ours[learner][place]),
+                origin,
+                cell=(f"{name} {label}", learner),
+            )
+            for learner, counts in published.items()
+        ]
+    return rows
+
+
+def _third(store: Store) -> list[Comparison]:
+    socol = {
+        (row["learner"], row["dataset"]): row["is_non_monotone"] == "1"
+        for row in published_table("gafton2024_socol.csv")
+    }
+    curves = [
+        one for one in verdicts(store, "train", MEAN, list(EXPERIMENT_3)) if (one["learner"], one["dataset"]) in socol
+    ]
+    n_same = sum(one["is_non_monotone"] == socol[one["learner"], one["dataset"]] for one in curves)
+    origin = f"{_RESULT_FILE}s, for the curves of its tables"
     return [
-        Comparison(f"Experiment 2: {name} {label}", str(count), str(bins.count(index)))
-        for index, (label, count) in enumerate(published.items())
+        *_counts("Experiment 3", EXPERIMENT_3, curves, origin),
+        Comparison("Experiment 3: same verdict as Socol's method", "139 of 145", f"{n_same} of {len(curves)}", origin),
     ]
 
 
@@ -97,17 +147,13 @@ def reproduce(store: Store) -> Reproduction:
     occurrences, significances = ([curve[name] for curve in flagged] for name in ("occurrences", "significance"))
     at_start, at_end = np.sum([_drops_at_ends(curve["scores"]) for curve in flagged], axis=0)
     comparisons = [
-        *_counts("Experiments 1 and 2", EXPERIMENT_2, second),
-        *_bins("occurrences", _OCCURRENCES, np.digitize(occurrences, [3, 5, 7]).tolist()),
-        *_bins("significance", _SIGNIFICANCES, np.digitize(significances, [0.25, 0.5, 0.75], right=True).tolist()),
-        Comparison(
-            "Experiment 2: rank correlation of the two",
-            "0.24",
-            f"{spearmanr(occurrences, significances)[0]:.2f}",
-        ),
-        Comparison("Experiment 2: drop at the first step", "172", str(at_start)),
-        Comparison("Experiment 2: drop at the very end", "83", str(at_end)),
-        *_counts("Experiment 4", EXPERIMENT_4, fourth),
+        *_counts("Experiments 1 and 2", EXPERIMENT_2, second, "thesis, experiments 1 and 2"),
+        *_bins("occurrences", flagged),
+        *_bins("significance", flagged),
+        Comparison("Experiment 2: drop at the first step", "172", str(at_start), "thesis, experiment 2"),
+        Comparison("Experiment 2: drop at the very end", "83", str(at_end), "thesis, experiment 2"),
+        *_third(store),
+        *_counts("Experiment 4", EXPERIMENT_4, fourth, "thesis, experiment 4"),
     ]
     notes = [
         "The thesis does not say which scores it used. Its figures follow from its listing (the as-published"
@@ -117,7 +163,10 @@ def reproduce(store: Store) -> Reproduction:
         f" scores flag {sum(curve['is_non_monotone'] for curve in held_out):,} of the same {len(held_out):,}"
         " curves, and lcwh leads with those.",
         'Not reproducible: the 83 drops "at the very end", which the listing does not give, and the 95.5%'
-        " accuracy, whose labels are unpublished. Experiment 3 needs the thesis's list of 228 curves, which lcwh"
-        " does not ship.",
+        " accuracy of its abstract, whose labels are unpublished.",
+        "A value from a result file is counted from the author's per-curve results, and is not one to cite as printed."
+        " The tables of experiment 3 keep the 145 of 228 curves that Socol's method could judge.",
+        "The thesis prints no correlation of occurrences and significance. Their rank correlation here is"
+        f" {spearmanr(occurrences, significances)[0]:.2f}.",
     ]
     return Reproduction("Gafton (2024), Prevalence of non-monotonicity in learning curves", comparisons, notes)

@@ -9,11 +9,16 @@ from lcwh.arrow import to_arrow, to_lists
 from lcwh.errors import unknown_name
 from lcwh.stats import fitting
 from lcwh.stats.families import FAMILIES
+from lcwh.stats.ranks import places
 from lcwh.udfs import LIST, TEXT, udf
 from lcwh.udfs.lists import Column, Results, choices, read_curves
 
 _FIT = "struct(a double, b double, c double, d double, sse double, status varchar)"
-_ASSESSED_FIT = _FIT.replace("(", "(family varchar, extrapolation_error double, ")
+_ASSESSED_FIT = _FIT.replace(
+    "(", "(family varchar, extrapolation_error double, fit_rank double, extrapolation_rank double, "
+)
+# Families are ranked on curves long enough for each to be fitted with a point held out.
+_FEWEST_RANKED = 5
 
 
 @udf(LIST, LIST, TEXT, returns=_FIT)
@@ -30,7 +35,7 @@ def fit(sizes: Column, scores: Column, families: Column) -> pa.Array:
 
 @udf(LIST, LIST, returns=f"{_ASSESSED_FIT}[]")
 def all_fits(sizes: Column, scores: Column) -> pa.Array:
-    """For each curve, every family's fit with its held-out error."""
+    """For each curve, every family's fit with its held-out error, and its places by both errors."""
     given = read_curves(sizes, scores, positive_sizes=True)
     by_family = []
     for name, family in FAMILIES.items():
@@ -41,7 +46,12 @@ def all_fits(sizes: Column, scores: Column) -> pa.Array:
         for rows, batch in curves.batches(family.n_parameters):
             results.fill(rows, fitting.fit(family, batch))
             results.fill(rows, {"extrapolation_error": fitting.extrapolation_errors(family, batch)})
-        by_family.append(results.to_arrow())
+        by_family.append(results)
+    ranked = np.flatnonzero(given.points.n_points >= _FEWEST_RANKED)
+    for error, rank in (("sse", "fit_rank"), ("extrapolation_error", "extrapolation_rank")):
+        ranks = places(np.transpose([results[error][ranked] for results in by_family]))
+        for results, column in zip(by_family, ranks.T, strict=True):
+            results.fill(ranked, {rank: column})
     by_curve = np.arange(len(FAMILIES) * len(given)).reshape(len(FAMILIES), len(given)).T.ravel()
-    fits = pa.concat_arrays(by_family).take(to_arrow(by_curve))
+    fits = pa.concat_arrays([results.to_arrow() for results in by_family]).take(to_arrow(by_curve))
     return to_lists(fits, np.full(len(given), len(FAMILIES)), np.zeros(len(given), dtype=bool))

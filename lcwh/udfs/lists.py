@@ -120,6 +120,9 @@ class Results:
         }
         self._columns["status"] = curves.status
 
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._columns[name]
+
     def fill(self, rows: IntArray, columns: Columns) -> None:
         for name, values in columns.items():
             self._columns[name][rows] = values

@@ -11,6 +11,9 @@ from lcwh.errors import LcwhError, unknown_name
 from lcwh.spelling import argument
 from lcwh.warehouse.engine import Engine
 
+# The kinds of source that are public databases. They are large, and their datasets are OpenML's.
+DATABASES = ("lcdb", "lcdb11")
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -83,7 +86,7 @@ def planned(wanted: list[str], all_curves: bool, earlier: dict[str, Run]) -> dic
 
 
 def covers_all_by_default(kind: str) -> bool:
-    return kind not in ("lcdb", "lcdb11")
+    return kind not in DATABASES
 
 
 def run(engine: Engine, source: str, name: str, how: Run) -> None:

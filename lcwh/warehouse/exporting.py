@@ -6,37 +6,80 @@ from pathlib import Path
 
 from duckdb import DuckDBPyRelation
 
-from lcwh.errors import unknown_name
+from lcwh.errors import LcwhError, unknown_name
+from lcwh.feedback import CONTROL, counted, notice, printable
 from lcwh.quoting import identifier, literal
+from lcwh.spelling import command
+from lcwh.text import latex_lines
+from lcwh.warehouse.coverage import tell_of_missing_results
 from lcwh.warehouse.engine import Engine
-from lcwh.warehouse.schema import public_relations
+from lcwh.warehouse.overview import relation_names
+from lcwh.warehouse.schema import own_relations
 
-FORMATS = ("csv", "parquet")
-_NOT_SUMMARIES = {"observations", "curve_points", "curves", "curve_identities", "sources", "analyses"}
+_SUFFIXES = {"csv": ".csv", "parquet": ".parquet", "latex": ".tex"}
+_RAW = {"observations", "curve_points", "curves", "curve_identities"}
+# Beyond this a table is data, and would not get through LaTeX.
+_MOST_LATEX_ROWS = 2_000
+_NUMERIC = re.compile(r"u?(tiny|small|big|huge)?int(eger)?|double|float|decimal")
 # Text that a spreadsheet would run. A plain number is harmless, whatever its sign.
 FORMULA, PLAIN_NUMBER = r"^(\s*[=+\-@]|[\t\r])", r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?"
 
 
-def summaries() -> list[str]:
-    return [name for name in public_relations() if name not in _NOT_SUMMARIES]
-
-
-def targets(names: Sequence[str], folder: Path, file_format: str) -> list[Path]:
-    if file_format not in FORMATS:
-        raise unknown_name("format", file_format, FORMATS)
+def targets(engine: Engine, names: Sequence[str], folder: Path, file_format: str) -> list[Path]:
+    if file_format not in _SUFFIXES:
+        raise unknown_name("format", file_format, _SUFFIXES)
+    # Another client can make a name that is no file's.
+    known = [name for name in relation_names(engine) if name.isidentifier()]
     for name in names:
-        if name not in public_relations():
-            raise unknown_name("relation", name, public_relations())
-    return [folder / f"{name}.{file_format}" for name in dict.fromkeys(names) or summaries()]
+        if name not in known:
+            raise unknown_name("relation", name, known)
+    chosen = list(dict.fromkeys(names)) or [name for name in known if name not in _RAW]
+    if file_format == "latex":
+        chosen = _short_enough(engine, chosen, were_named=bool(names))
+    for name in names:
+        tell_of_missing_results(engine, f"from {name}")
+    return [folder / f"{name}{_SUFFIXES[file_format]}" for name in chosen]
+
+
+def _short_enough(engine: Engine, names: list[str], were_named: bool) -> list[str]:
+    long = [
+        name for name in names if engine.run(f"from {identifier(name)} offset {_MOST_LATEX_ROWS} limit 1").fetchall()
+    ]
+    if long and were_named:
+        raise LcwhError(
+            f"{long[0]} has more than {_MOST_LATEX_ROWS:,} rows, too many for a LaTeX table. Choose some with"
+            f" {command('save')}, and export that."
+        )
+    if long:
+        notice(f"Left out {counted(len(long), 'relation')} of more than {_MOST_LATEX_ROWS:,} rows.")
+    return [name for name in names if name not in long]
 
 
 def write_relation(engine: Engine, path: Path) -> None:
     """The file's name gives the relation and the format."""
-    rows = in_stable_order(engine.connection.sql(f"from {path.stem}"))
+    rows, saved = engine.connection.sql(f"from {identifier(path.stem)}"), own_relations(engine).get(path.stem)
+    if not (saved and re.search(r"(?i)\border by\b[^()]*(\([^()]*\)[^()]*)*$", saved["description"] or "")):
+        rows = in_stable_order(rows)
     if path.suffix == ".csv":
         write_csv(rows, path)
+    elif path.suffix == ".tex":
+        path.write_text("\n".join(latex_lines(*as_text(rows, null=""))) + "\n", encoding="utf-8")
     else:
         rows.write_parquet(str(path), compression="zstd")
+
+
+def as_text(rows: DuckDBPyRelation, null: str = "NULL") -> tuple[list[str], list[tuple[str, ...]], list[bool]]:
+    """The header, the cells with six significant digits, and which columns hold numbers."""
+    cells = []
+    for position, kind in enumerate(rows.types, start=1):
+        cell = f"#{position}"
+        if kind.id in ("double", "float"):
+            text = f"if({cell} = trunc({cell}) and abs({cell}) < 1e15, printf('%.0f', {cell}), printf('%.6g', {cell}))"
+        else:
+            text = f"regexp_replace({cell}::varchar, '{CONTROL}', ' ', 'g')"
+        cells.append(f"coalesce({text}, '{null}')")
+    are_numbers = [bool(_NUMERIC.fullmatch(kind.id)) for kind in rows.types]
+    return list(map(printable, rows.columns)), rows.project(", ".join(cells)).fetchall(), are_numbers
 
 
 def in_stable_order(rows: DuckDBPyRelation) -> DuckDBPyRelation:
@@ -44,7 +87,7 @@ def in_stable_order(rows: DuckDBPyRelation) -> DuckDBPyRelation:
     keys = [identifier(column) for column in rows.columns if column != "curve_id"]
     if "dataset" in rows.columns:
         keys.insert(keys.index('"dataset"'), "try_cast(dataset as bigint)")
-    return rows.order(", ".join(keys))
+    return rows.order(", ".join(keys) or "all")
 
 
 def write_csv(rows: DuckDBPyRelation, path: Path) -> None:

@@ -8,6 +8,7 @@ from lcwh.errors import LcwhError
 from lcwh.ingest.source import Source, Tally
 from lcwh.spelling import argument
 from lcwh.version import __version__
+from lcwh.warehouse.analysis import DATABASES
 from lcwh.warehouse.engine import Engine
 
 MAX_SIZES = 250_000
@@ -52,6 +53,8 @@ def load(engine: Engine, source: Source, force: bool, keeps_inputs: bool) -> Non
     for table, query in {**staged.extras, **copies}.items():
         engine.connection.execute(f"insert into {table} by name select ? as source, * from ({query})", [source.name])
     _refuse_duplicates(engine, source, key)
+    engine.run(sql.read("load", "datasets"), source=source.name)
+    describe_datasets(engine, source.name, source.kind)
     engine.run(sql.read("load", "curves"), source=source.name, source_key=key)
     engine.run(
         sql.read("load", "source"),
@@ -67,6 +70,13 @@ def load(engine: Engine, source: Source, force: bool, keeps_inputs: bool) -> Non
         n_rows=n_rows,
         version=__version__,
     )
+
+
+def describe_datasets(engine: Engine, name: str, kind: str) -> None:
+    if kind in DATABASES:
+        from lcwh.ingest.lcdb import dataset_tables
+
+        engine.run(sql.read("load", "openml"), source=name, **dataset_tables())
 
 
 def _left_out(engine: Engine, source: Source, tally: Tally) -> Counter[str]:

@@ -4,18 +4,25 @@ import re
 
 from lcwh import sql
 from lcwh.errors import unknown_name
+from lcwh.quoting import literal
 from lcwh.warehouse import schema
+from lcwh.warehouse.engine import Engine
 
 STATUS = sql.read("queries", "status")
 
 
-def schema_query(name: str | None) -> str:
-    known = schema.public_relations()
+def relation_names(engine: Engine) -> list[str]:
+    return schema.public_relations() + list(schema.own_relations(engine))
+
+
+def schema_query(engine: Engine, name: str | None) -> str:
+    known = relation_names(engine)
     if name is None:
-        return f"select relation, description from ({schema.RELATIONS}) where relation in {known} order by relation"
+        listed = f"relation in ({', '.join(map(literal, known))})"
+        return f"select relation, description from ({schema.RELATIONS}) where {listed} order by relation"
     if name not in known:
         raise unknown_name("relation", name, known)
-    return f"select * exclude (relation) from ({schema.COLUMNS}) where relation = '{name}'"
+    return f"select * exclude (relation) from ({schema.COLUMNS}) where relation = {literal(name)}"
 
 
 def functions() -> list[tuple[str, str]]:

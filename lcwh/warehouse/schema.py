@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from lcwh import sql
 from lcwh.errors import LcwhError
@@ -12,6 +13,8 @@ from lcwh.warehouse.engine import Engine
 
 # sql/migrations/N.sql takes a warehouse from format N - 1 to N.
 FORMAT_VERSION = 1 + len(sql.names("migrations"))
+# How the names of relations begin that are not meant for users.
+PRIVATE = ("stored_", "lcwh_")
 _OURS = "database_name = 'warehouse' and schema_name = 'main' and not internal"
 
 
@@ -59,11 +62,14 @@ def bring_up_to_date(engine: Engine, found_version: int | None) -> None:
         engine.run(
             "update lcwh_format set format_version = $now, views_digest = $digest", now=FORMAT_VERSION, digest=digest
         )
-    if outdated := {name for migration in migrations for name in _declared(migration, "recomputes")}:
+    if migrations:
         from lcwh.warehouse.analysis import run_again
+        from lcwh.warehouse.loading import describe_datasets
 
         notice("Bringing the warehouse up to this version's format, once.")
-        run_again(engine, outdated)
+        for row in engine.records("select source, kind from sources"):
+            describe_datasets(engine, row["source"], row["kind"])
+        run_again(engine, {name for migration in migrations for name in _declared(migration, "recomputes")})
 
 
 def _declared(migration: str, key: str) -> set[str]:
@@ -92,9 +98,13 @@ def _comment_columns(engine: Engine, meanings: dict[str, str]) -> None:
 
 
 def public_relations() -> list[str]:
-    return sorted(
-        name for name in sql.names("tables") + sql.names("views") if not name.startswith(("stored_", "lcwh_"))
-    )
+    return sorted(name for name in sql.names("tables") + sql.names("views") if not name.startswith(PRIVATE))
+
+
+def own_relations(engine: Engine) -> dict[str, dict[str, Any]]:
+    """The user's views and tables, each with its kind and description."""
+    ours = {*sql.names("tables"), *sql.names("views")}
+    return {row["relation"]: row for row in engine.records(f"{RELATIONS} order by 1") if row["relation"] not in ours}
 
 
 RELATIONS, COLUMNS = sql.read("queries", "relations"), sql.read("queries", "columns")

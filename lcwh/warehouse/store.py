@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -96,6 +96,20 @@ class Store:
     ) -> AbstractContextManager[DuckDBPyRelation | None]:
         """The result of a user's SQL."""
         return self._session.relation(query, parameters)
+
+    def register(self, name: str, function: Callable[..., object], returns: str) -> None:
+        self._session.register(name, function, returns)
+
+    def save(self, name: str, query: str, is_table: bool) -> str:
+        from lcwh.warehouse import saving
+
+        return saving.save(self._session, self.path, name, query, is_table)
+
+    def drop(self, name: str) -> None:
+        from lcwh.warehouse import saving
+
+        with self._changing() as engine:
+            saving.drop(engine, name)
 
     def records(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
         with self.reading() as engine:
@@ -195,7 +209,7 @@ class Store:
         if folder.is_file():
             raise LcwhError(f"{folder} is a file. Give {argument('out')} a folder.")
         with self.reading() as engine:
-            targets = exporting.targets(names, folder, file_format)
+            targets = exporting.targets(engine, names, folder, file_format)
             with self.drafting(*targets) as drafts:
                 for draft in drafts:
                     exporting.write_relation(engine, draft)

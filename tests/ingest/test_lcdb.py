@@ -41,7 +41,7 @@ def test_datasets_have_names_and_meta_features(full):
     assert full._store.records(
         """select dataset_name, n_instances, n_classes, meta_features ->> 'NumberOfFeatures' as n
         from datasets where dataset = '6'"""
-    ) == [{"dataset_name": "letter", "n_instances": 20000, "n_classes": 26, "n": "17"}]
+    ) == [{"dataset_name": "letter (6)", "n_instances": 20000, "n_classes": 26, "n": "17"}]
 
 
 def test_default_rule_totals(full):
@@ -74,3 +74,10 @@ def test_results_do_not_depend_on_the_number_of_threads(full, tmp_path):
 
 def test_the_file_is_small(full):
     assert full.path.stat().st_size < 150e6
+
+
+def test_every_dataset_has_a_name_of_its_own_and_meta_features(full):
+    datasets = full.query("from datasets where source = 'lcdb'")
+    assert datasets["dataset_name"].nunique() == 248
+    assert not (datasets["dataset_name"] == datasets["dataset"]).any()
+    assert datasets[["n_instances", "n_features", "n_classes"]].notna().all(axis=None)

@@ -168,14 +168,14 @@ def test_a_missing_path_another_format_and_a_missing_h5py_are_named(path, monkey
         lcdb11_source(path)
 
 
-def test_the_explorer_gives_means_with_no_spread_or_repeats(load, folder):
+def test_the_explorer_gives_means_and_standard_errors_with_no_repeats(load, folder):
     query = load(folder)
     rows = query("from curve_points where is_primary order by train_size")
     assert rows[["dataset_name", "learner", "train_size", "mean_score"]].to_numpy().tolist() == [
         ["iris", "it's", 16, 0.4],
         ["iris", "it's", 20, 0.2],
     ]
-    assert rows[["std_score", "n_repeats"]].isna().all(axis=None)
+    assert rows["standard_error"].tolist() == pytest.approx([0.01, 0.01])
     assert query("from observations")["repeat"].isna().all()
 
 
@@ -192,8 +192,8 @@ def test_the_explorer_has_no_scaling_axis(folder):
 
 
 def test_an_explorer_folder_keeps_datasets_learners_and_splits_apart(load, folder):
-    learners, splits = ["SVM_Linear", "Decision Tree"], ["train", "valid", "test"]
-    (folder / "meta.json").write_text(json.dumps({"learners": learners}))
+    learners, splits = ["SVC_linear", "DecisionTreeClassifier"], ["train", "valid", "test"]
+    (folder / "meta.json").write_text(json.dumps({"learners": ["SVM_Linear", "Decision Tree"]}))
     expected = {}
     # Without anchors, the sizes are LCDB 1.1's 137. A dataset's curves end where its rows do.
     for dataset, n_sizes in {"61": 3, "1000": 5}.items():
@@ -212,8 +212,37 @@ def test_an_explorer_folder_keeps_datasets_learners_and_splits_apart(load, folde
 
 
 def test_the_real_explorer_sample_loads(load):
-    rows = load(outside_file("reference", "lcdb11"))("from curves where is_primary and learner = 'SVM_Linear'")
+    rows = load(outside_file("reference", "lcdb11"))("from curves where is_primary and learner = 'SVC_linear'")
     curves = rows[rows.dataset.isin(["3", "61", "1590"])].set_index("dataset_name")
     assert set(curves.index) == {"kr-vs-kp", "iris", "adult"}
     assert list(curves.scores["kr-vs-kp"][:2]) == [0.3043, 0.3001]
     assert curves.n_points["iris"] == 24
+
+
+@pytest.mark.parametrize(
+    ("name", "learners"),
+    [("LCDB11_ER_265_tabpfn", ["TabPFNv2"]), ("LCDB11_ER_265_4mixNB", ["mixA", "mixB", "mixC", "mixD"])],
+)
+def test_the_further_files_name_their_learners(load, tmp_path, name, learners):
+    (tmp_path / "learner_zoo.csv").write_text("index,learner_full\n0,SVC_poly\n1,SVC_rbf\n")
+    (tmp_path / "learner_zoo_mixNB.csv").write_text("index,learner_zoo_mixNB\n0,mixA\n1,mixB\n2,mixC\n3,mixD\n")
+    path = write(tmp_path / f"{name}.hdf5", scores_of((1, len(learners), 1, 2, 2, 3, 3, 1)), lists={"dataset_ids": [3]})
+    assert load(path)("select distinct learner from curves order by 1")["learner"].tolist() == learners
+
+
+def test_a_split_without_scores_has_no_curve(load, path):
+    scores = scores_of()
+    scores[:, :, :, :, :, 0] = np.nan
+    assert set(load(write(path, scores, "AUC"))("from curves")["split"]) == {"valid", "test"}
+
+
+def test_datasets_get_their_names_and_meta_features(load, path):
+    lists = LISTS | {"dataset_ids": [179, 1590, 15]}
+    rows = load(write(path, scores_of(), lists=lists))(
+        "select distinct dataset_name, n_instances, n_features, n_classes from curves natural join datasets order by 1"
+    )
+    assert rows.to_numpy().tolist() == [
+        ["adult (1590)", 48842, 15, 2],
+        ["adult (179)", 48842, 15, 2],
+        ["breast-w", 699, 10, 2],
+    ]

@@ -19,6 +19,8 @@ GRAINS = {
     "expected_gains": CURVE,
     "curve_backtests": CURVE,
     "curve_crossings": f"{CURVE}, overtaken_curve_id, start_size",
+    "crossing_prevalence": f"{GROUP}, learner, rival",
+    "training_times": f"{CURVE}, train_size",
     "curve_outlooks": CURVE,
     "curve_contexts": CURVE,
     "diverged_runs": f"{CURVE}, train_size, repeat",

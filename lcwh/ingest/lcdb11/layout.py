@@ -64,5 +64,5 @@ def curves_query(connection: DuckDBPyConnection, axes: Axes) -> str:
             is_first_metric and split = 'valid' as is_primary
         from ({offer(connection, "lcdb11_series", described)})
         inner join ({metrics_query(METRICS.values())}) using (metric)
-        semi join staged_means using (series)
-        cross join range(1, {axes.n_splits + 1}) as slots (slot)"""
+        cross join range(1, {axes.n_splits + 1}) as slots (slot)
+        semi join (from staged_points where n_repeats > 0) using (series, slot)"""

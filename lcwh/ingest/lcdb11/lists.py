@@ -11,8 +11,30 @@ from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice
 from lcwh.spelling import argument
 
-# Learners that LCDB 1.1 has beyond the 24 of learner_zoo.csv.
-_LATER_LEARNERS = ("CatBoost", "TabNet", "RealMLP", "TabPFNv2")
+# The learners that have a file each, by the word in its name.
+_LONE_LEARNERS = {"catboost": "CatBoost", "tabnet": "TabNet", "realmlp": "RealMLP", "tabpfn": "TabPFNv2"}
+# The explorer's names, where they differ from those of LCDB 1.0.
+_USUAL_NAMES = {
+    "SVM_Linear": "SVC_linear",
+    "SVM_Poly": "SVC_poly",
+    "SVM_RBF": "SVC_rbf",
+    "SVM_Sigmoid": "SVC_sigmoid",
+    "Decision Tree": "DecisionTreeClassifier",
+    "ExtraTree": "ExtraTreeClassifier",
+    "PassiveAggressive": "PassiveAggressiveClassifier",
+    "MLP": "MLPClassifier",
+    "LDA": "LinearDiscriminantAnalysis",
+    "QDA": "QuadraticDiscriminantAnalysis",
+    "KNN": "KNeighborsClassifier",
+    "ens.ExtraTrees": "ExtraTreesClassifier",
+    "ens.RandomForest": "RandomForestClassifier",
+    "ens.GradientBoosting": "GradientBoostingClassifier",
+}
+
+
+def usual_name(learner: str) -> str:
+    """The one name that a learner has in every source."""
+    return learner.rpartition(".")[2] if learner.startswith("sklearn.") else _USUAL_NAMES.get(learner, learner)
 
 
 def dataset_ids(path: Path, holders: Sequence[Any], count: int, metadata: Path | None) -> list[str]:
@@ -24,13 +46,14 @@ def dataset_ids(path: Path, holders: Sequence[Any], count: int, metadata: Path |
 
 
 def learner_names(path: Path, holders: Sequence[Any], count: int, metadata: Path | None) -> list[str]:
-    names = _from_file(path, holders, ("learner",), count) or _from_tables(path, metadata, "learner_zoo.csv", count)
+    names = _from_file(path, holders, ("learner",), count) or _from_tables(path, metadata, "learner_zoo*.csv", count)
     if not names and count == 1:
-        names = [next((name for name in _LATER_LEARNERS if name.lower() in path.stem.lower()), path.stem)]
-        notice(f'{path} does not name its one learner, so it is called "{names[0]}", after the file.')
-    names = names or _refuse(path, metadata, "learner_zoo.csv", counted(count, "learner"))
-    # The names that these learners have in LCDB 1.0.
-    return [name.rpartition(".")[2] if name.startswith("sklearn.") else name for name in names]
+        names = [name for word, name in _LONE_LEARNERS.items() if word in path.stem.lower()][:1]
+        if not names:
+            notice(f'{path} does not name its one learner, so it is called "{path.stem}", after the file.')
+            names = [path.stem]
+    names = names or _refuse(path, metadata, "learner_zoo.csv or learner_zoo_mixNB.csv", counted(count, "learner"))
+    return list(map(usual_name, names))
 
 
 def _from_file(path: Path, holders: Sequence[Any], words: Sequence[str], count: int) -> list[str]:

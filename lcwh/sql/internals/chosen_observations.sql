@@ -1,7 +1,8 @@
--- chosen_curves, each with all its observations as lists in no particular order.
+-- Those of chosen_curves that are no summaries, each with all its observations as lists in no particular order.
 create or replace temp macro chosen_observations(chosen_source, all_curves) as table
     with chosen as (
         select * from chosen_curves(chosen_source, all_curves)
+        where not is_summary
     ),
 
     listed as (
@@ -11,14 +12,6 @@ create or replace temp macro chosen_observations(chosen_source, all_curves) as t
         group by curve_id
     )
 
-    select
-        source,
-        curve_id,
-        higher_is_better,
-        listed.sizes,
-        listed.scores,
-        repeats,
-        is_one_subsample,
-        list_count(std_scores) > 0 and list_count(repeats) = 0 as is_summary
+    select source, curve_id, higher_is_better, listed.sizes, listed.scores, repeats, is_one_subsample
     from chosen
     left join listed using (curve_id);

@@ -21,6 +21,7 @@ create or replace temp table staged_summaries (
     slot utinyint default 1,
     train_size double,
     std_score double,
+    reported_error double,
     n_repeats integer
 );
 

@@ -22,7 +22,9 @@ create table stored_curves (
     slot utinyint not null,
     axis varchar, -- What the sizes count: training size, tokens, epochs or steps.
     held_out_ratio double, -- Held-out rows per training row, where the repeats are splits of one sample; else NULL.
-    is_one_subsample boolean -- Whether all the repeats of a size come from one subsample, as caret's do.
+    is_one_subsample boolean, -- Whether all the repeats of a size come from one subsample, as caret's do.
+    is_summary boolean, -- Whether the input gave means with their spreads or counts, in place of repeats.
+    reported_errors double[] -- The standard error at each size, where the input gave that without a count; else NULL.
 );
 
 comment on table stored_curves is 'Storage behind curves and curve_points.';

@@ -10,8 +10,8 @@ create table stored_fits (
     sse double,
     status varchar not null,
     extrapolation_error double,
-    fit_rank utinyint,
-    extrapolation_rank utinyint
+    fit_rank float,
+    extrapolation_rank float
 );
 
 comment on table stored_fits is 'Storage behind fitted_parameters.';

@@ -1,7 +1,7 @@
 -- One row per source, dataset, learner, minority ratio and size.
 create or replace view imbalance_curves as
 with points as (
-    select *, minority_ratio_of(labels) as minority_ratio, std_score / sqrt(n_repeats) as se
+    select *, minority_ratio_of(labels) as minority_ratio, standard_error as se
     from curve_points
     where minority_ratio_of(labels) is not null and split != 'train'
 )

@@ -37,6 +37,7 @@ class Observations:
     score: Floats
     # Where the score is the mean of repeats that the table does not hold.
     spread: Floats
+    spread_is_error: Flags
 
     def __len__(self) -> int:
         return len(self.row)
@@ -44,8 +45,8 @@ class Observations:
     def where(self, is_kept: Flags) -> Self:
         if is_kept.all():
             return self
-        arrays = {name: getattr(self, name)[is_kept] for name in ("row", "curve", "repeat", "size", "score", "spread")}
-        return replace(self, **arrays)
+        names = ("row", "curve", "repeat", "size", "score", "spread", "spread_is_error")
+        return replace(self, **{name: getattr(self, name)[is_kept] for name in names})
 
     @cached_property
     def points(self) -> Groups:
@@ -76,9 +77,11 @@ def observations_in(table: Table, layout: Layout, source: str, tally: Tally, not
     curves, curve = name_curves(table, layout, source, rows)
     repeats, repeat = name_repeats(table, layout, rows)
     row = np.tile(rows.astype(np.int32), len(layout.scores))
-    spreads = np.concatenate([_spreads_of(table, layout, score)[rows] for score in layout.scores])
+    spreads = np.concatenate([_spreads_of(table, score)[rows] for score in layout.scores])
+    is_error = np.repeat([score.spread_is_error for score in layout.scores], len(rows))
+    scores = values[:, rows].ravel()
     every = Observations(
-        curves, repeats, row, curve.ravel(), repeat.ravel(), layout.sizes[row], values[:, rows].ravel(), spreads
+        curves, repeats, row, curve.ravel(), repeat.ravel(), layout.sizes[row], scores, spreads, is_error
     )
     kept = every.where(np.isfinite(every.score))
     tally.n_given = len(kept)
@@ -105,14 +108,11 @@ def _scores_in(table: Table, column: Column) -> Floats:
     return values
 
 
-def _spreads_of(table: Table, layout: Layout, score: Score) -> Floats:
+def _spreads_of(table: Table, score: Score) -> Floats:
     spreads = np.full(table.n_rows, np.nan)
     if score.spread:
         spreads = _scores_in(table, score.spread)
-    if score.spread_is_error:
-        count = layout.roles.get("count")
-        spreads = spreads * (np.sqrt(np.abs(table.numbers(count))) if count else np.nan)
-    elif any(re.search(SPREAD, cell) for cell in score.column.cells):
+    if not score.spread_is_error and any(re.search(SPREAD, cell) for cell in score.column.cells):
         spreads = score.column.parsed(table.notation(score.column).spread)
     return np.where(np.isfinite(spreads), spreads, np.nan)
 

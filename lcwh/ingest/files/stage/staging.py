@@ -34,8 +34,13 @@ def stage(connection: DuckDBPyConnection, reading: Reading, options: Options) ->
         [f"select series, train_size, repeat, train_seconds, score as score_1 from ({runs})"],
         curves=offer(connection, "given_curves", _curves(reading, [kept.curves[number] for number in used])),
         repeats=offer(connection, "given_repeats", repeats) if named else None,
-        summaries=f"""select series, train_size, std_score, try_cast(n_repeats as integer) as n_repeats from ({runs})
-            where repeat is null and (std_score is not null or n_repeats is not null)""",
+        summaries=f"""
+            select
+                series, train_size, try_cast(n_given as integer) as n_repeats,
+                if(spread_is_error, spread * sqrt(abs(n_repeats)), spread) as std_score,
+                if(spread_is_error and n_repeats is null, spread, null) as reported_error
+            from ({runs})
+            where repeat is null and (spread is not null or n_given is not null)""",
         tally=reading.tally,
         settings=options.stated(),
     )
@@ -51,8 +56,9 @@ def _runs(reading: Reading, kept: Observations, series: Indices) -> dict[str, An
         "train_size": kept.size,
         "repeat": np.array([repeat.number for repeat in kept.repeats], dtype=float)[kept.repeat],
         "score": kept.score,
-        "std_score": kept.spread,
-        "n_repeats": numbers_in("count"),
+        "spread": kept.spread,
+        "spread_is_error": kept.spread_is_error,
+        "n_given": numbers_in("count"),
         "train_seconds": numbers_in("seconds"),
     }
 

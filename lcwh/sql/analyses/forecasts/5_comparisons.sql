@@ -4,7 +4,8 @@ with sides as (
     select
         contest_id, curve_id, series, slot, sign, held_out_ratio, ahead,
         evidence.sizes as sizes, evidence.scores as scores,
-        evidence.std_scores as spreads, evidence.repeat_counts as counts,
+        tested_stds(evidence.std_scores, reported_errors) as spreads,
+        tested_counts(evidence.repeat_counts, reported_errors) as counts,
         n_contenders <= 100 or least(place_now, place_at_2x, place_at_10x) <= 2 as meets_all
     from contenders
 ),

@@ -1,6 +1,10 @@
 insert into stored_crossings by name
 with chosen as (
-    select * from chosen_curves($source, $all_curves)
+    select
+        *,
+        tested_stds(std_scores, reported_errors) as stds,
+        tested_counts(repeat_counts, reported_errors) as counts
+    from chosen_curves($source, $all_curves)
     where n_points > 1
 ),
 
@@ -16,7 +20,7 @@ found as (
         unnest(
             crossings(
                 one.sizes, one.scores, other.sizes, other.scores, one.higher_is_better,
-                one.std_scores, one.repeat_counts, other.std_scores, other.repeat_counts
+                one.stds, one.counts, other.stds, other.counts
             ),
             recursive := true
         )

@@ -1,0 +1,3 @@
+-- curve_shape, unpaired. The lists are those of summary_dip_test.
+create or replace temp macro summary_shape(sizes, scores, std_scores, repeat_counts, higher_is_better := true) as
+lcwh_summary_shape(sizes::double[], scores::double[], std_scores::double[], repeat_counts::double[], higher_is_better);
