@@ -1,10 +1,12 @@
 """The command that answers in words."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from lcwh.cli.common import ANSWER_OPTIONS, READING_OPTIONS, given, print_diagnosis, warehouse
+from lcwh.cli.common import ANSWER_OPTIONS, READING_OPTIONS, given, print_diagnosis, store, warehouse
+from lcwh.feedback import notice
 from lcwh.spelling import argument
 
 
@@ -12,6 +14,7 @@ from lcwh.spelling import argument
 @click.argument("files", nargs=-1, metavar="[FILE...]")
 @click.option("--source", multiple=True, metavar="NAME", help="A source in the warehouse, in place of files.")
 @ANSWER_OPTIONS
+@click.option("--report", metavar="FILE", help="Also write the answers and the curves as an HTML page.")
 @READING_OPTIONS
 def diagnose(
     files: tuple[str, ...],
@@ -20,6 +23,7 @@ def diagnose(
     at: tuple[str, ...],
     style: str,
     plot: str | None,
+    report: str | None,
     **reading: Any,
 ) -> None:
     """Say in words whether more data would help.
@@ -30,15 +34,31 @@ def diagnose(
 
     if bool(files) == bool(source):
         raise click.UsageError("Give either files, or a stored source with --source.")
+    if report is not None:
+        from lcwh.report import check_report_path
+
+        check_report_path(Path(report), [Path(name) for name in files])
     if files:
-        diagnosis = api.diagnose(*files, target=target, at=at, plot=plot, **given(reading))
+        diagnosis = api.diagnose(*files, target=target, at=at, plot=plot, report=report, **given(reading))
     else:
         for name in given(reading):
             raise click.UsageError(f"{argument(name)} is for files, and a stored source has been read already.")
         diagnosis = warehouse().diagnose(source, target=target, at=at)
         if plot:
             diagnosis.plot(plot)
+        if report:
+            _report_stored(Path(report), source, target, at)
     print_diagnosis(diagnosis, style, plot)
+    if report:
+        notice(f"Wrote {report}.")
+
+
+def _report_stored(out: Path, sources: tuple[str, ...], target: float | None, at: tuple[str, ...]) -> None:
+    from lcwh.diagnosis.questions import Questions
+    from lcwh.report import write_report
+
+    stored = store()
+    write_report(stored, out, stored.source_names(sources), Questions.of(target, at))
 
 
 COMMANDS = [diagnose]

@@ -1,10 +1,11 @@
-"""The tables that `ingest` and `analyze` end with."""
+"""The summaries that `ingest` and `analyze` end with."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from lcwh import sql
-from lcwh.diagnosis.summaries import detections
-from lcwh.feedback import printable
+from lcwh.diagnosis import layout, names, overview, summaries
+from lcwh.diagnosis.questions import Questions
+from lcwh.diagnosis.shape import Shape, best_curves, left_untold, shape_of
 from lcwh.text import text_table
 from lcwh.warehouse.store import Store
 
@@ -13,70 +14,53 @@ _MOST_ROWS = 40
 
 def headlines(store: Store, sources: list[str]) -> str:
     with store.reading():
-        tables = [_imbalance(store, source) or _prevalence(store, source) for source in sources]
-    return "\n\n".join(filter(None, tables))
+        shapes = [shape_of(store, source) for source in sources]
+        blocks = [part(store, shape) for shape in shapes for part in (_verdicts, _prevalence, _imbalance)]
+    return "\n\n".join(filter(None, blocks))
 
 
-def _titled(title: str, rows: list[dict[str, object]], view: str) -> str:
+def _block(title: str, said: Iterable[str], rows: list[dict[str, object]], view: str) -> str:
     rest = f"\n... and {len(rows) - _MOST_ROWS:,} more rows in {view}" if len(rows) > _MOST_ROWS else ""
-    return f"{printable(title)}\n\n{text_table(rows[:_MOST_ROWS])}{rest}"
+    return f"{layout.bulleted(title, said)}\n\n{text_table(rows[:_MOST_ROWS])}{rest}"
 
 
-def _share(row: dict[str, Any], name: str) -> str | None:
-    if row[name] is None:
+def _title(shape: Shape) -> str:
+    return f"{shape.source} ({shape.metric}, {shape.split})"
+
+
+def _verdicts(store: Store, shape: Shape) -> str | None:
+    if not shape.has_verdicts:
         return None
-    return f"{row[name]:.1%} ({row[name + '_low']:.0%}-{row[name + '_high']:.0%})"
+    curves = best_curves(store, shape.source, Questions())
+    rows = layout.rows_of(curves, names.varying_parts([found.curve for found in curves]))
+    return _block(_title(shape), overview.verdicts(curves) + left_untold(shape, curves), rows, "curve_outlooks")
 
 
-def _prevalence(store: Store, source: str) -> str | None:
-    rows = store.records(
-        """from learner_prevalence where source = $source and is_primary and n_curves + n_tested > 0
-        order by prevalence desc, learner""",
-        source=source,
-    )
+def _prevalence(store: Store, shape: Shape) -> str | None:
+    rows = shape.has_shares and store.records(sql.read("queries", "prevalence_by_learner"), source=shape.source)
     if not rows:
         return None
-    (totals,) = store.records(sql.read("queries", "prevalence_totals"), source=source)
+    (totals,) = store.records(sql.read("queries", "prevalence_totals"), source=shape.source)
+    tested = {"tested": "n_tested", "dips": "n_dips"} if totals["n_tested"] else {}
     table = [
-        {
-            "learner": row["learner"],
+        {"learner": row["learner"]}
+        | {heading: row[name] for heading, name in tested.items()}
+        | ({"tested share (95%)": summaries.share_of(row, "tested_prevalence")} if tested else {})
+        | {
             "curves": row["n_curves"],
-            "non-monotone": row["n_non_monotone"],
-            "prevalence (95%)": _share(row, "prevalence"),
+            "flagged": row["n_non_monotone"],
+            "heuristic (95%)": summaries.share_of(row, "prevalence"),
         }
-        | (
-            {"tested": row["n_tested"], "dips": row["n_dips"], "tested share (95%)": _share(row, "tested_prevalence")}
-            if totals["n_tested"]
-            else {}
-        )
         for row in rows
     ]
-    title = f"{source} ({rows[0]['metric']}, {rows[0]['split']}): {'; '.join(detections(totals))}"
-    return _titled(title, table, "learner_prevalence")
+    return _block(_title(shape), summaries.prevalence(totals, rows), table, "learner_prevalence")
 
 
-def _with_error(row: dict[str, Any], name: str, style: str) -> str | None:
-    if row[name] is None:
-        return None
-    error = row[f"{name}_se"]
-    if max(abs(row[name]), error or 0) > 1e12:
-        return "undetermined"
-    return f"{row[name]:{style}}" + ("" if error is None else f" ± {error:{style}}")
-
-
-def _plateau(row: dict[str, Any]) -> str:
-    size, low, high = (
-        "none" if value is None else f"{value:,.0f}"
-        for value in (row["plateau_size"], row["plateau_size_low"], row["plateau_size_high"])
-    )
-    return size if row["plateau_agreement"] is None or low == "none" else f"{size} ({low}-{high})"
-
-
-def _imbalance(store: Store, source: str) -> str | None:
+def _imbalance(store: Store, shape: Shape) -> str | None:
     rows = store.records(
         """from imbalance_summary where source = $source and area_under_curve is not null
         order by dataset, learner, minority_ratio""",
-        source=source,
+        source=shape.source,
     )
     if not rows:
         return None
@@ -85,14 +69,12 @@ def _imbalance(store: Store, source: str) -> str | None:
         {name: row[name] for name in varying}
         | {
             "minority ratio": row["minority_ratio"],
-            "plateau": _plateau(row),
-            "area": _with_error(row, "area_under_curve", ".3f"),
-            "a": _with_error(row, "a", ".4f"),
-            "b": _with_error(row, "b", ".4f"),
-            "c": _with_error(row, "c", ".1f"),
-            "sse": _with_error(row, "sse", ".1e"),
+            "plateau": summaries.plateau_of(row),
+            "area": summaries.estimate_of(row, "area_under_curve"),
         }
+        | {name: summaries.estimate_of(row, name) for name in ("a", "b", "c", "sse")}
         for row in rows
     ]
-    note = " (± one standard error; the plateau's 95% range)" if rows[0]["plateau_agreement"] else ""
-    return _titled(f"{source}: accuracy under class imbalance, with its logistic fit{note}", table, "imbalance_summary")
+    title = f"{shape.source}: accuracy under {'simulated ' * shape.is_simulated}class imbalance, with its logistic fit"
+    errors = ["± is one standard error, and the plateau has its 95% range."] if rows[0]["plateau_agreement"] else []
+    return _block(title, [summaries.AREA, *errors], table, "imbalance_summary")

@@ -7,23 +7,21 @@ from dataclasses import dataclass, is_dataclass
 from enum import Enum
 from functools import cached_property
 from html import escape
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from lcwh import sql
 from lcwh.diagnosis import rivalry, sentences
 from lcwh.diagnosis.findings import Findings
-from lcwh.diagnosis.layout import lay_out
+from lcwh.diagnosis.layout import WIDTH, bulleted, lay_out
 from lcwh.diagnosis.questions import Questions
 from lcwh.diagnosis.reading import read_findings
-from lcwh.feedback import printable
 from lcwh.stats.verdicts import Trend
 from lcwh.text import text_table
 from lcwh.warehouse.store import PathLike, Store
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_WIDTH = 100
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,14 +80,10 @@ class Diagnosis:
         return plot([found for found in self.findings if found.curve.is_primary], out, ax)
 
     def __repr__(self) -> str:
-        from textwrap import fill
-
         table, sections, note = lay_out(self.findings)
         blocks = [text_table(table)] if table else []
-        for title, said in sections:
-            lines = (fill(printable(text), _WIDTH, initial_indent="  - ", subsequent_indent="    ") for text in said)
-            blocks.append("\n".join([printable(title), *lines]))
-        return "\n\n".join(filter(None, [*blocks, fill(note, _WIDTH)]))
+        blocks += [bulleted(title, said) for title, said in sections]
+        return "\n\n".join(filter(None, [*blocks, fill(note, WIDTH)]))
 
     def _repr_html_(self) -> str:
         table, sections, note = lay_out(self.findings)
@@ -107,7 +101,8 @@ def diagnose_sources(store: Store, wanted: str | Iterable[str] | None, questions
     with store.reading() as engine:
         names = store.source_names(wanted)
         chosen = engine.records(sql.read("queries", "curves_to_diagnose"), sources=names)
-        findings = read_findings(engine, [row["curve_id"] for row in chosen], questions, compares=True)
+        ids = [row["curve_id"] for row in chosen]
+        findings = read_findings(engine, ids, questions, compares=True, lists_crossings=True)
         (row,) = engine.records(sql.read("queries", "methods"), sources=names)
         return Diagnosis(findings, row["methods"])
 
@@ -131,7 +126,7 @@ def _as_json(found: Findings) -> dict[str, Any]:
         **{name: part for name, part in parts.items() if name not in ("drops", "fit", "plateau_size")},
         "comparison": parts["comparisons"][0] if found.comparisons else None,
         "sentences": sentences.about_curve(found)
-        + [said for one in found.comparisons for said in rivalry.about_contest(one)],
+        + [said for one in found.comparisons for said in rivalry.about_contest(one, found.curve.axis)],
     }
 
 

@@ -1,8 +1,10 @@
 """What the warehouse has found of a curve. Each field is the column of that name in the view that its class names."""
 
 from dataclasses import dataclass, field
+from math import inf, isfinite
 from typing import Any
 
+from lcwh.diagnosis.figures import Precision
 from lcwh.stats.verdicts import Axis, Backing, Dip, NextStep, Reach, Trend
 
 NOT_ANALYSED = "not analysed"
@@ -185,6 +187,8 @@ class Comparison:
     is_complete: bool
     # The last leader against the runner-up.
     runner_up: str | None
+    leader_score: float
+    runner_up_score: float
     lead: float
     lead_low: float
     lead_high: float
@@ -217,6 +221,10 @@ class Context:
     has_few_of_rarest: bool | None
     has_few_groups: bool | None
     has_drift: bool
+
+    @property
+    def is_short(self) -> bool:
+        return bool(self.has_few_rows or self.has_few_of_rarest or self.has_few_groups)
 
 
 @dataclass(frozen=True)
@@ -263,6 +271,27 @@ class Findings:
     def last_score(self) -> float:
         """Without a run that diverged."""
         return self.outlook.last_score if self.outlook else self.curve.scores[-1]
+
+    @property
+    def precision(self) -> Precision:
+        """One for all of a curve's scores: what its narrowest forecast supports, and enough for a gain that counts."""
+        supported = [Precision.of_range(one.low, one.high) for one in self.forecasts if isfinite(one.score)]
+        if not supported:
+            return Precision.of_score(self.last_score)
+        if self.outlook and 0 < self.outlook.negligible_gain < inf:
+            supported.append(Precision.showing(self.outlook.negligible_gain))
+        return max(supported)
+
+    def printed_gain(self, forecast: Forecast) -> float:
+        """The gain between today's score and the forecast as both are printed."""
+        change = self.precision.difference(forecast.score, self.last_score)
+        return change if self.curve.higher_is_better else -change
+
+    @property
+    def tenfold(self) -> Forecast | None:
+        """The forecast that the trend rests on, where there is one."""
+        found = self.at_factor(10)
+        return found if found and isfinite(found.score) and self.trend is not Trend.UNKNOWN else None
 
     def at_factor(self, factor: float) -> Forecast | None:
         return next((one for one in self.forecasts if one.size_factor == factor), None)

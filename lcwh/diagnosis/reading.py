@@ -20,8 +20,10 @@ Row = dict[str, Any]
 Record = TypeVar("Record")
 
 
-def read_findings(engine: Engine, curve_ids: Sequence[str], questions: Questions, *, compares: bool) -> list[Findings]:
-    """In the order of the ids."""
+def read_findings(
+    engine: Engine, curve_ids: Sequence[str], questions: Questions, *, compares: bool, lists_crossings: bool = False
+) -> list[Findings]:
+    """In the order of the ids. Contests and crossings take long to read, so they come only when asked for."""
     engine.run(sql.read("findings", "asked"), ids=" ".join(curve_ids))
 
     def by_curve(name: str, kind: Callable[..., Record], **parameters: Any) -> dict[str, list[Record]]:
@@ -41,7 +43,7 @@ def read_findings(engine: Engine, curve_ids: Sequence[str], questions: Questions
     if misread := [key for key, (target,) in targets.items() if target.reach is Reach.OTHER_SIGN]:
         negated = by_curve("targets", types.Target, target=-targets[misread[0]][0].score)
         targets |= {key: [replace(targets[key][0], negated=negated[key][0])] for key in misread}
-    crossings = by_curve("crossings", types.Crossing) if compares else {}
+    crossings = by_curve("crossings", types.Crossing) if lists_crossings else {}
     comparisons = _comparisons(engine) if compares else {}
     found = {
         (key := row["curve_id"]): Findings(

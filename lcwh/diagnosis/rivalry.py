@@ -1,60 +1,85 @@
 """The words for a contest between curves."""
 
-from math import isfinite
+from math import isclose, isfinite
 
 from lcwh.diagnosis import figures
-from lcwh.diagnosis.figures import amount, chance, size
+from lcwh.diagnosis.figures import Precision, amount, chance, place, size
 from lcwh.diagnosis.findings import Comparison, Spell
+from lcwh.stats.verdicts import Axis
 
 _MAX_SPELLS = 5
 _CHANGES = {True: " (a real change of lead)", False: " (a change within the noise)", None: ""}
 
 
-def about_contest(contest: Comparison) -> list[str]:
-    return [sentence for part in (_now, _ahead, _history) if (sentence := part(contest))]
+def about_contest(contest: Comparison, axis: Axis) -> list[str]:
+    return who_leads(contest, axis) + _history(contest, axis)
 
 
-def _now(contest: Comparison) -> str | None:
+def who_leads(contest: Comparison, axis: Axis) -> list[str]:
+    return [_now(contest, axis), _ahead(contest, axis)]
+
+
+def _now(contest: Comparison, axis: Axis) -> str:
     if not contest.leaders:
         return "No size was measured for two of them, so none leads yet."
     last = contest.leaders[-1]
     if last.learner is None:
-        return f"At size {size(last.to_size)}, the best tie."
-    said = (
-        f"{last.learner} leads now: at size {size(last.to_size)} it is {amount(contest.lead)} better than"
-        f" {contest.runner_up}"
-    )
+        return f"At {place(axis, last.to_size)}, the best tie."
+    precision = _precision(contest)
+    said = f"{last.learner} leads now: at {place(axis, last.to_size)} it {_margin(contest, precision)}"
     if contest.exceeds_noise is None:
         return f"{said}. Whether that is noise cannot be told without repeats that differ."
     paired = f", paired over {contest.n_pairs:,} shared repeats" if contest.n_pairs else ""
-    interval = f"95% interval {figures.number(contest.lead_low, 2)} to {figures.number(contest.lead_high, 2)}"
+    interval = f"95% interval {precision.span(contest.lead_low, contest.lead_high)}"
     verdict = "more than noise explains" if contest.exceeds_noise else "which may be noise"
     return f"{said}, {verdict} ({interval}, {figures.p_value(contest.p_value)}{paired})."
 
 
-def _ahead(contest: Comparison) -> str | None:
+def _precision(contest: Comparison) -> Precision:
+    """What the lead's interval supports, and enough for the lead to show."""
+    has_interval = contest.lead_high > contest.lead_low
+    supported = (
+        Precision.of_range(contest.lead_low, contest.lead_high)
+        if has_interval
+        else Precision.of_score(contest.leader_score)
+    )
+    return max(supported, Precision.showing(abs(contest.lead))) if abs(contest.lead) > 0 else supported
+
+
+def _margin(contest: Comparison, score: Precision) -> str:
+    ahead, behind = contest.leader_score, contest.runner_up_score
+    # Over the repeats that both have, the lead need not be the difference of the two means.
+    if not isclose(abs(ahead - behind), contest.lead, rel_tol=1e-3):
+        return f"is {amount(contest.lead)} better than {contest.runner_up}"
+    lead = score(abs(score.difference(ahead, behind)))
+    return f"scores {score(ahead)}, {lead} better than {contest.runner_up} with {score(behind)}"
+
+
+def _ahead(contest: Comparison, axis: Axis) -> str:
     if not (isfinite(contest.chance_at_2x) and isfinite(contest.chance_at_10x)):
-        return "Who will lead with more data cannot be said, since not all of them have a forecast."
-    twice, tenfold = (f"{factor}× ({size(factor * contest.largest_size)})" for factor in (2, 10))
+        return f"Who will lead with more {figures.resource(axis)} cannot be said, since not all of them have a forecast."
+    twice, tenfold = (
+        f"{factor}× ({figures.with_unit(size(factor * contest.largest_size), axis)})" for factor in (2, 10)
+    )
     return (
         f"The likeliest to lead at {twice} is {contest.best_at_2x}, and at {tenfold} {contest.best_at_10x}. Against"
         f" the closest rival, the chances are {chance(contest.chance_at_2x)} and {chance(contest.chance_at_10x)}."
     )
 
 
-def _history(contest: Comparison) -> str | None:
+def _history(contest: Comparison, axis: Axis) -> list[str]:
     spells = contest.leaders
     if not spells:
-        return None
-    said = "; ".join(map(_spell, spells[-_MAX_SPELLS:]))
+        return []
+    said = "; ".join(_spell(spell, axis) for spell in spells[-_MAX_SPELLS:])
     if len(spells) > _MAX_SPELLS:
         said = f"The lead changes {len(spells) - 1:,} times. Towards the end, {said}"
-    return f"{said}." + ("" if contest.is_complete else " Not all were measured at every size.")
+    return [f"{said}." + ("" if contest.is_complete else " Not all were measured at every size.")]
 
 
-def _spell(spell: Spell) -> str:
-    first, last = size(spell.from_size), size(spell.to_size)
-    where = f"at size {first}" if first == last else f"from size {first} to {last}"
+def _spell(spell: Spell, axis: Axis) -> str:
+    first, last = spell.from_size, spell.to_size
+    where = f"at {place(axis, first)}" if first == last else f"from {place(axis, first, last)}"
     return (
         f"The best tie {where}"
         if spell.learner is None

@@ -3,14 +3,15 @@
 from math import isfinite
 
 from lcwh.diagnosis import figures
-from lcwh.diagnosis.figures import amount, chance, rough_size, score, size
+from lcwh.diagnosis.figures import Precision, amount, chance, resource, rough_size, size, trimmed
 from lcwh.diagnosis.findings import Curve, Findings, Forecast, Outlook, Target
 from lcwh.feedback import counted
 from lcwh.stats.forecast import MIN_POINTS
 from lcwh.stats.targets import LARGEST_FACTOR
-from lcwh.stats.verdicts import Axis, Backing, Dip, NextStep, Reach, Trend
+from lcwh.stats.verdicts import Backing, Dip, NextStep, Reach, Trend
 
 _REAL_CHANCE = 0.1
+TRAINING = "These are training scores, which cannot say whether more data would help."
 _BACKING = {
     Backing.FAILED: "Treat the forecast with caution.",
     Backing.WEAK: "That is one short step, so it is only a weak check.",
@@ -23,21 +24,23 @@ def about_curve(found: Findings) -> list[str]:
     if not found.curve.sizes:
         return ["This curve has no scores."]
     if found.curve.is_training:
-        return [course(found), "These are training scores, which cannot say whether more data would help."]
+        return [course(found), TRAINING]
     checks = [part(found) for part in (target, course, guessing, diverged, dip, gap, power_law, trust, next_step)]
     return [*caveats(found), answer(found), *ranges(found), *filter(None, checks)]
 
 
-def _resource(curve: Curve) -> str:
-    return "training time" if curve.axis.is_time else "data"
+def _place(curve: Curve, *values: float, joint: str = "to") -> str:
+    return figures.place(curve.axis, *values, joint=joint)
 
 
-def _place(curve: Curve, value: float) -> str:
-    return f"size {size(value)}" if curve.axis is Axis.EXAMPLES else f"{size(value)} {curve.axis}"
+def change(found: Findings, one: Forecast) -> str:
+    gain = found.printed_gain(one)
+    return f"{found.precision(abs(gain))} {'better' if gain > 0 else 'worse'}" if gain else "about the same"
 
 
-def _change(gain: float, negligible: float) -> str:
-    return f"{amount(gain)} {'better' if gain > 0 else 'worse'}" if abs(gain) > negligible / 100 else "no change"
+def today(found: Findings) -> str:
+    largest = found.curve.sizes[-1]
+    return f"{found.precision(found.last_score)} at {_place(found.curve, largest)}{in_groups(found, largest)}"
 
 
 def in_groups(found: Findings, value: float) -> str:
@@ -69,6 +72,7 @@ def caveats(found: Findings) -> list[str]:
     elif context.is_in_time:
         said.append("More data here means a longer history.")
     if context.beats_guessing is False:
+        score = found.precision
         said.append(
             f"Its {score(found.last_score)} is no better than guessing {context.guess} ({score(context.guess_score)}),"
             " within the noise. Better features or another learner may matter more than data."
@@ -78,17 +82,17 @@ def caveats(found: Findings) -> list[str]:
 
 def guessing(found: Findings) -> str | None:
     context = found.context
-    return (
-        f"Guessing {context.guess} scores {score(context.guess_score)}." if context and context.beats_guessing else None
-    )
+    if not (context and context.beats_guessing):
+        return None
+    return f"Guessing {context.guess} scores {found.precision(context.guess_score)}."
 
 
 def answer(found: Findings) -> str:
-    outlook, more = found.outlook, _resource(found.curve)
+    outlook, more = found.outlook, resource(found.curve.axis)
     if outlook is None or outlook.trend is Trend.UNKNOWN:
         return f"Whether more {more} would help cannot be said: {_why_unknown(found)}."
     least, gains, loses = (
-        f"{outlook.negligible_gain:.2g}",
+        trimmed(outlook.negligible_gain, 2),
         chance(outlook.chance_of_gain),
         chance(outlook.chance_of_loss),
     )
@@ -115,27 +119,20 @@ def _why_unknown(found: Findings) -> str:
     return found.outlook.status if found.outlook else "its forecasts are not analysed yet"
 
 
-def _forecast(found: Findings, one: Forecast, negligible: float) -> str:
-    where = f"{figures.factor(one.size_factor)} ({size(one.train_size)}{in_groups(found, one.train_size)})"
+def forecast(found: Findings, one: Forecast) -> str:
+    reach = figures.with_unit(size(one.train_size), found.curve.axis) + in_groups(found, one.train_size)
+    where, score = f"{figures.factor(one.size_factor)} ({reach})", found.precision
     if not isfinite(one.score):
         return f"At {where} there is no forecast: {one.status}."
-    return (
-        f"At {where}, expect {score(one.score)}, {_change(one.gain, negligible)} (90% range {score(one.low)} to"
-        f" {score(one.high)})."
-    )
+    return f"At {where}, expect {score(one.score)}, {change(found, one)} (90% range {score.span(one.low, one.high)})."
 
 
 def ranges(found: Findings) -> list[str]:
-    if found.outlook is None or found.trend is Trend.UNKNOWN or not (tenfold := found.at_factor(10)):
+    if not (tenfold := found.tenfold):
         return []
-    gains = (
-        f"The true gain at 10× lies between {figures.number(tenfold.gain_low, 2)} and"
-        f" {figures.number(tenfold.gain_high, 2)}."
-    )
-    return [
-        *(_forecast(found, one, found.outlook.negligible_gain) for one in found.forecasts),
-        f"{gains} {scope(found)}",
-    ]
+    gain = max(found.precision, Precision.of_range(tenfold.gain_low, tenfold.gain_high))
+    gains = f"The true gain at 10× lies between {gain(tenfold.gain_low)} and {gain(tenfold.gain_high)} (90% range)."
+    return [*(forecast(found, one) for one in found.forecasts), f"{gains} {scope(found)}"]
 
 
 def scope(found: Findings) -> str:
@@ -150,8 +147,8 @@ def target(found: Findings) -> str | None:
     is_ahead = goal.reach in (Reach.AHEAD, Reach.OUT_OF_REACH)
     if is_ahead and found.trend is Trend.PLATEAUED and min(goal.chance_at_2x, goal.chance_at_10x) > _REAL_CHANCE:
         return (
-            f"The target of {goal.score:.10g} lies within the uncertainty of a level curve, so luck decides more than"
-            f" {_resource(found.curve)}. {_odds(goal)}"
+            f"The target of {trimmed(goal.score)} lies within the uncertainty of a level curve, so luck decides more than"
+            f" {resource(found.curve.axis)}. {_odds(goal)}"
         )
     return _target(found, goal)
 
@@ -160,24 +157,29 @@ def _odds(goal: Target) -> str:
     return f"The chance of reaching it is {chance(goal.chance_at_2x)} at 2× and {chance(goal.chance_at_10x)} at 10×."
 
 
+def sizes_for(goal: Target, largest: float) -> list[float]:
+    """The size that a target needs and the ends of its range, with a third digit only where the range is narrow."""
+    low = goal.low if isfinite(goal.low) else largest
+    is_narrow = goal.high < 1.1 * low or goal.train_size < 1.1 * largest
+    return [figures.rounded(value, 3 if is_narrow else 2) for value in (goal.train_size, low, goal.high)]
+
+
 def _target(found: Findings, goal: Target) -> str:
     curve = found.curve
-    name, largest = f"The target of {goal.score:.10g}", curve.sizes[-1]
+    name, largest = f"The target of {trimmed(goal.score)}", curve.sizes[-1]
     match goal.reach:
         case Reach.REACHED:
-            return f"{name} is already reached, from about {_place(curve, float(f'{goal.train_size:.3g}'))} on."
+            return f"{name} is already reached, from about {_place(curve, figures.rounded(goal.train_size, 3))} on."
         case Reach.AHEAD:
-            low = rough_size(goal.low if isfinite(goal.low) else largest)
-            span = f"{low} to {rough_size(goal.high)}" if isfinite(goal.high) else f"from {low} to possibly never"
-            about = f"about {_place(curve, float(f'{goal.train_size:.3g}'))}{in_groups(found, goal.train_size)}"
-            return (
-                f"{name} needs {about}, {figures.factor(float(f'{goal.train_size / largest:.2g}'))} the largest"
-                f" ({span}). {_odds(goal)}"
-            )
+            needed, low, high = sizes_for(goal, largest)
+            span = f"{size(low)} to {size(high)}" if isfinite(high) else f"from {size(low)} to possibly never"
+            about = f"about {_place(curve, needed)}{in_groups(found, needed)}"
+            times = figures.factor(figures.rounded(needed / largest, 2))
+            return f"{name} needs {about}, {times} the largest ({span}). {_odds(goal)}"
         case Reach.OUT_OF_REACH if max(goal.chance_at_2x, goal.chance_at_10x) >= 0.5:
             return f"{name} cannot be given a size, since the curve has not risen so far. {_odds(goal)}"
         case Reach.OUT_OF_REACH:
-            hope = f" At the very best it takes about {rough_size(goal.low)}." if isfinite(goal.low) else ""
+            hope = f" At the very best it takes about {size(figures.rounded(goal.low, 2))}." if isfinite(goal.low) else ""
             return (
                 f"{name} is not within reach: even {LARGEST_FACTOR:,.0f}× as much is forecast to fall short.{hope}"
                 f" {_odds(goal)}"
@@ -185,18 +187,15 @@ def _target(found: Findings, goal: Target) -> str:
         case Reach.OUT_OF_RANGE:
             return f"{name} is outside the range of {curve.metric}. Give it with the sign and scale of the scores."
         case Reach.OTHER_SCALE:
-            return f"{name} looks like a share, but the scores are percentages. Give {100 * goal.score:.10g} instead."
+            return f"{name} looks like a share, but the scores are percentages. Give {trimmed(100 * goal.score)} instead."
         case Reach.OTHER_SIGN if goal.negated:
-            meant = (
-                f"The scores are negative, as negated errors are, so {goal.score:.10g} likely means {-goal.score:.10g}."
-            )
-            return f"{meant} {_target(found, goal.negated)}"
+            meant = f"{trimmed(goal.score)} likely means {trimmed(-goal.score)}"
+            return f"The scores are negative, as negated errors are, so {meant}. {_target(found, goal.negated)}"
     return f"The size for {name.lower()} cannot be forecast: {goal.status}."
 
 
 def course(found: Findings) -> str:
-    curve, outlook = found.curve, found.outlook
-    last = f"{score(found.last_score)} at {_place(curve, curve.sizes[-1])}{in_groups(found, curve.sizes[-1])}"
+    curve, outlook, score, last = found.curve, found.outlook, found.precision, today(found)
     if len(curve.sizes) == 1:
         return f"The only point is {last}."
     said = f"So far the score goes from {score(curve.scores[0])} at {_place(curve, curve.sizes[0])} to {last}."
@@ -204,7 +203,7 @@ def course(found: Findings) -> str:
         said += " The score at zero is a reference, and no part of the forecast."
     if outlook and isfinite(since := outlook.no_gain_since_size):
         times = figures.factor(curve.sizes[-1] / since)
-        said += f" From {_place(curve, since)} on, {times} the {_resource(curve)} brought nothing that counts."
+        said += f" From {_place(curve, since)} on, {times} the {resource(curve.axis)} brought nothing that counts."
     if outlook and isfinite(outlook.best_size):
         said += f" Its best was {score(outlook.best_score)}, at {_place(curve, outlook.best_size)}."
     return said
@@ -215,6 +214,7 @@ def diverged(found: Findings) -> str | None:
         return None
     last, runs = found.diverged_runs[-1], list(dict.fromkeys(str(run.repeat_name) for run in found.diverged_runs))
     who = f"The run {runs[0]}" if len(runs) == 1 else f"The runs {' and '.join(runs)}"
+    score = found.precision
     n_sizes = len({run.train_size for run in found.diverged_runs})
     where = _place(found.curve, last.train_size) + f" and {counted(n_sizes - 1, 'smaller size')}" * (n_sizes > 1)
     return (
@@ -227,13 +227,14 @@ def dip(found: Findings) -> str:
     test, curve = found.dip_test, found.curve
     if test.verdict is Dip.FOUND and test.depth and test.start_size is not None and test.end_size:
         return (
-            f"There is a real dip: the score gets {amount(test.depth)} worse between {_place(curve, test.start_size)}"
-            f" and {size(test.end_size)}, more than noise explains ({figures.p_value(test.p_value or 0)})."
+            f"There is a real dip: the score gets {amount(test.depth)} worse between"
+            f" {_place(curve, test.start_size, test.end_size, joint='and')}, more than noise explains"
+            f" ({figures.p_value(test.p_value or 0)})."
         )
     if len(curve.sizes) == 1:
         return "Dips are untestable with one size."
     fall = _worst_step(curve, found.outlook)
-    if test.p_value is None:
+    if test.verdict is Dip.UNTESTABLE:
         untestable = f"untestable ({test.status})."
         return (
             f"{fall}; whether that is real is {untestable}"
@@ -242,7 +243,7 @@ def dip(found: Findings) -> str:
         )
     seen = (
         f"{fall}, which noise can explain ({figures.p_value(test.p_value)})."
-        if fall
+        if fall and test.p_value is not None
         else f"{_no_fall(found)}no dip was found.".capitalize()
     )
     return seen + (
@@ -255,7 +256,7 @@ def _worst_step(curve: Curve, outlook: Outlook | None) -> str | None:
         return None
     return (
         f"The worst step makes the score {amount(outlook.worst_step)} worse, from"
-        f" {_place(curve, outlook.worst_step_start_size)} to {size(outlook.worst_step_end_size)}"
+        f" {_place(curve, outlook.worst_step_start_size, outlook.worst_step_end_size)}"
     )
 
 
@@ -268,12 +269,15 @@ def gap(found: Findings) -> str | None:
     is_guessing = found.context and found.context.beats_guessing is False
     if not (apart := found.gap) or (is_guessing and not apart.is_large):
         return None
+    score = found.precision
     start = f"At {_place(found.curve, apart.train_size)} the training score is {score(apart.train_score)}"
     if apart.gap <= 0:
         return f"{start}, no better than the held-out score: there is no sign of overfitting."
-    said = f"{start}, a gap of {amount(apart.gap)} to the held-out score"
+    held_out = apart.train_score - (apart.gap if found.curve.higher_is_better else -apart.gap)
+    printed = abs(score.difference(apart.train_score, held_out))
+    said = f"{start}, a gap of {score(printed) if printed else amount(apart.gap)} to the held-out score"
     if apart.first_size < apart.train_size:
-        said += f" (it was {figures.number(apart.first_gap, 2)} at {size(apart.first_size)})"
+        said += f" (it was {score(apart.first_gap)} at {size(apart.first_size)})"
     if apart.is_large is None:
         return f"{said}."
     if apart.is_large:
@@ -319,7 +323,7 @@ def next_step(found: Findings) -> str | None:
             wanted = MIN_POINTS + 1 - sum(value > 0 for value in found.curve.sizes)
             return f"More sizes would sharpen this: add at least {wanted}, for a backtested forecast."
         case NextStep.ANY_REPEATS if found.curve.repeat_counts[-1] is None and any(found.curve.std_scores):
-            return "The scores of the separate runs would sharpen this, and make dips testable."
+            return "The number of runs behind each mean would sharpen this, and their separate scores even more."
         case NextStep.ANY_REPEATS if (found.curve.repeat_counts[-1] or 0) > 1:
             return "The repeats agree exactly at every size, so they say nothing of the noise."
         case NextStep.ANY_REPEATS:

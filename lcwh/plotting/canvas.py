@@ -17,9 +17,8 @@ from matplotlib.ft2font import FT2Font
 from lcwh.errors import LcwhError
 from lcwh.feedback import notice, printable
 from lcwh.output import replacing
+from lcwh.plotting.chart import COLOURS as COLOURS
 
-# Okabe and Ito's colours without their yellow, which is faint on white.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 # Their number is coprime to that of the colours, so each pair of the two comes up once.
 _MARKERS = "os^DvX"
 N_STYLES = len(COLOURS) * len(_MARKERS)

@@ -10,6 +10,11 @@ from lcwh.diagnosis.findings import Curve, Findings
 from lcwh.stats.families import FAMILIES
 from lcwh.stats.verdicts import Dip, Trend
 
+# Okabe and Ito's colours without their yellow, which is faint on white.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+# More curves than this crowd a chart.
+MOST_IN_DETAIL = 5
+
 
 class Kind(StrEnum):
     """Each is its entry in the legend."""

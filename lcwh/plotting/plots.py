@@ -20,7 +20,7 @@ from lcwh.plotting.marks import draw_mark
 from lcwh.spelling import argument, command
 from lcwh.warehouse.store import PathLike, Store
 
-_MAX_PANELS, _MOST_IN_DETAIL = 12, 5
+_MAX_PANELS = 12
 # A panel's source, dataset and metric.
 Place = tuple[str, str, str]
 
@@ -92,7 +92,7 @@ def _draw(axes: list[Axes], groups: list[list[Findings]]) -> list[tuple[str, Art
     lines: dict[str, Artist] = {}
     key: dict[str, Artist] = {}
     for ax, group in zip(axes, groups, strict=True):
-        is_alone, is_crowded = len(group) == 1, len(group) > _MOST_IN_DETAIL
+        is_alone, is_crowded = len(group) == 1, len(group) > chart.MOST_IN_DETAIL
         # The legend then runs from top to bottom as the lines end.
         for found in sorted(group, key=lambda found: -found.curve.scores[-1]):
             name = names.joined(found.curve, naming)
