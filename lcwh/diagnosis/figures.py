@@ -55,6 +55,9 @@ class Precision:
     def span(self, low: float, high: float) -> str:
         return f"{self(low)} to {self(high)}"
 
+    def with_range(self, value: float, low: float, high: float) -> str:
+        return f"{self(value)} ({self.span(low, high)})"
+
 
 def number(value: float, digits: int = 3) -> str:
     return Precision.of_digits(value, digits)(value) if value else "0"

@@ -135,7 +135,8 @@ def _score_cells(found: Findings) -> dict[str, object]:
     for one in found.forecasts:
         if isfinite(one.score):
             where = figures.size(one.train_size) if one.is_at_size else figures.factor(one.size_factor)
-            cells[f"at {where}"] = score(one.score) + f" ({score.span(one.low, one.high)})" * (one.size_factor != 2)
+            has_range = one.size_factor != 2
+            cells[f"at {where}"] = score.with_range(one.score, one.low, one.high) if has_range else score(one.score)
     return cells
 
 

@@ -90,7 +90,7 @@ def imbalance_setting(kind: str) -> str:
     }.get(kind, "The scores are as the input gives them, which does not say which class is positive.")
 
 
-def imbalance(summary: list[Row], points: list[Row]) -> list[str]:
+def imbalance(summary: list[Row], points: list[Row], subject: str) -> list[str]:
     """Both are of one learner on one dataset, by rising ratio. The rarest minority is set against the commonest."""
     scored = [row for row in points if row["accuracy"] is not None]
     rare, common = (
@@ -98,7 +98,7 @@ def imbalance(summary: list[Row], points: list[Row]) -> list[str]:
         for end in (0, -1)
     )
     shared = sorted(rare.keys() & common.keys()) if rare != common else []
-    said = [_effect(common[size], rare[size]) for size in dict.fromkeys(shared[:1] + shared[-1:])]
+    said = [_effect(common[size], rare[size], subject) for size in dict.fromkeys(shared[:1] + shared[-1:])]
     judged = [row for row in summary if row["area_under_curve"] is not None]
     return said + [
         f"With a minority share of {figures.percent(row['minority_ratio'])}, the accuracy "
@@ -107,7 +107,7 @@ def imbalance(summary: list[Row], points: list[Row]) -> list[str]:
     ]
 
 
-def _effect(common: Row, rare: Row) -> str:
+def _effect(common: Row, rare: Row, subject: str) -> str:
     changes = [
         f"the {metric.replace('_', ' ')} from {common[metric]:.3f} to {rare[metric]:.3f}"
         for metric in ("false_negative_rate", "false_positive_rate", "accuracy")
@@ -115,7 +115,7 @@ def _effect(common: Row, rare: Row) -> str:
     ]
     shares = f"from {figures.percent(common['minority_ratio'])} to {figures.percent(rare['minority_ratio'])}"
     return (
-        f"At size {figures.size(rare['train_size'])}, cutting the minority's share {shares} takes"
+        f"For {subject} at size {figures.size(rare['train_size'])}, cutting the minority's share {shares} takes"
         f" {names.listed(changes)}."
     )
 

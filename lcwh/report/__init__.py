@@ -1,5 +1,5 @@
 """The report: one HTML page that works offline."""
 
-from lcwh.report.writing import write_report
+from lcwh.report.writing import check_report_path, write_report
 
-__all__ = ["write_report"]
+__all__ = ["check_report_path", "write_report"]

@@ -1,114 +1,111 @@
-"""The curves that the page carries, within a fixed budget."""
+"""The list of the curves that the page carries, and their drawings."""
 
-import base64
-import gzip
-import json
-import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lcwh.diagnosis import names, sentences
+from lcwh.diagnosis import figures, names, sentences
 from lcwh.diagnosis.findings import Findings
 from lcwh.diagnosis.questions import Questions
 from lcwh.diagnosis.reading import read_findings
-from lcwh.plotting import chart
-from lcwh.quoting import literal
-from lcwh.report.table import Table, compact, fetch
+from lcwh.report import budget, drawings
+from lcwh.report.table import Column, Row, Table, fetch
 from lcwh.warehouse.store import Store
 
-# In points, of about 20 bytes each. A curve's names and verdicts weigh as much as _OVERHEAD points.
-BUDGET, _OVERHEAD = 190_000, 18
-MOST_POINTS = 500
-
-_LISTING = """select
-    learner, dataset_name, trend, verdict, p_value, is_non_monotone, plateau_size, gain_2x,
-    source, dataset, metric, split, labels, is_primary, curve_id
+_LISTING = """-- Training curves get no verdict.
+with held_out as (
+    select curve_id, trend, chance_of_gain, verdict, p_value, is_non_monotone, plateau_size, gain_2x, gain_10x
+    from (select curve_id from curves where split != 'train')
+    left join (select curve_id, is_non_monotone from curve_monotonicity) using (curve_id)
+    left join (select curve_id, verdict, p_value from curve_tests) using (curve_id)
+    left join (select curve_id, plateau_size from plateau_points) using (curve_id)
+    left join (select curve_id, trend, chance_of_gain from curve_outlooks) using (curve_id)
+    left join (select curve_id, gain_2x, gain_10x from expected_gains) using (curve_id)
+)
+select
+    learner, dataset_name, coalesce(last_score, scores[-1]) as score, sizes[-1] as largest_size, score_10x,
+    held_out.* exclude (curve_id), source, dataset, metric, split, labels, is_primary, curve_id
 from (
     {chosen}
 )
-left join (select curve_id, is_non_monotone from curve_monotonicity) using (curve_id)
-left join (select curve_id, verdict, p_value from curve_tests) using (curve_id)
-left join (select curve_id, plateau_size from plateau_points) using (curve_id)
-left join (select curve_id, trend from curve_outlooks) using (curve_id)
-left join (select curve_id, gain_2x from expected_gains) using (curve_id)
+left join held_out using (curve_id)
+left join (select curve_id, last_score from curve_outlooks) using (curve_id)
+left join (
+    select curve_id, score as score_10x from forecasts where size_factor = 10 and split != 'train'
+) using (curve_id)
 order by is_primary desc, p_value, source, dataset, learner, metric, split, labels"""
 
-_FIT_POINTS, _MOST_DROPS, _DIGITS = 12, 50, 5
+_FILTERS = {"source": "Source", "metric": "Metric", "split": "Split", "trend": "Trend", "verdict": "Dip test"}
+_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str
+    heading: str
+    options: list[str]
 
 
 @dataclass(frozen=True)
 class Explorer:
     table: Table
-    # JSON, gzipped and in base64, since sentences are most of it and repeat.
-    drawings: str
-    notes: list[str]
+    filters: list[Filter]
+    selection: budget.Selection
+    curves: list[Findings]
+
+    def packed(self) -> dict[str, Any]:
+        listing = self.table.packed(_DIGITS)
+        return {"listing": listing, "omissions": self.selection.omissions, **drawings.drawings(self.curves)}
 
 
 def explorer(store: Store, sources: list[str], questions: Questions) -> Explorer | None:
-    selections, notes = _choose(store, sources)
-    if not selections:
+    if not (sources and (selection := budget.select(store, sources))):
         return None
-    table = fetch(store, "curves", _LISTING.format(chosen="\n    union all\n    ".join(selections)), BUDGET)
-    ids = [row["curve_id"] for row in table.rows]
+    table = fetch(store, "curves", "Curves", _LISTING.format(chosen=selection.sql), [], budget.BUDGET)
     with store.reading() as engine:
-        drawings = [_drawing(found) for found in read_findings(engine, ids, questions, compares=False)]
-    rounded = [{name: compact(value, 6) for name, value in row.items()} for row in table.rows]
-    return Explorer(replace(table, rows=rounded), _packed(drawings), notes)
+        curves = read_findings(engine, [row["curve_id"] for row in table.rows], questions, compares=True)
+    table = replace(table, columns=_columns({found.curve.curve_id: found for found in curves}))
+    table = replace(table, columns=table.without_constant("dataset_name", "metric", "split", "source"))
+    known = table.rows + selection.omissions
+    filters = [
+        Filter(name, heading, sorted({row[name] for row in known if row.get(name)}))
+        for name, heading in _FILTERS.items()
+    ]
+    return Explorer(table, [one for one in filters if len(one.options) > 1], selection, curves)
 
 
-def _drawing(found: Findings) -> dict[str, Any]:
-    curve, drops = found.curve, found.drops or []
-    checks = (part(found) for part in (sentences.diverged, sentences.dip, sentences.heuristic))
-    said = [*([] if curve.is_training else [sentences.answer(found)]), *sentences.ranges(found), *checks]
-    if len(curve.sizes) > MOST_POINTS:
-        said.append(f"{len(_thinned(curve.sizes))} of {len(curve.sizes):,} sizes are drawn.")
-    if len(drops) > _MOST_DROPS:
-        said.append(f"The first {_MOST_DROPS} drops are shaded.")
-    marks = chart.marks_of(replace(found, drops=drops[:_MOST_DROPS]), n_fit_points=_FIT_POINTS)
-    context = names.joined(curve, ["source", "metric", "split", "labels"])
-    return {
-        "title": f"{curve.learner} on {curve.dataset_name} ({context})",
-        "axes": [curve.axis, chart.score_label(curve, shows_split=True)],
-        "marks": [
-            [m.kind.name, m.label.capitalize(), *map(_thinned, (m.sizes, m.scores, m.lows, m.highs))] for m in marks
-        ],
-        "sentences": [sentence for sentence in said if sentence],
-    }
+def _columns(by_id: dict[str, Findings]) -> list[Column]:
+    def of_curve(text: Callable[[Findings], str | None]) -> Callable[[Row], str | None]:
+        return lambda row: text(by_id[row["curve_id"]])
+
+    return [
+        Column("learner", "Curve", of_curve(lambda f: drawings.name_of(f.curve)), "The learner, and any labels."),
+        Column(
+            "dataset_name",
+            "Dataset",
+            of_curve(lambda f: names.parts_of(f.curve)["dataset"]),
+            "The dataset's name and identifier.",
+        ),
+        Column("metric", "Metric"),
+        Column("split", "Split"),
+        Column("score", "Score", of_curve(lambda f: f.precision(f.last_score)), "The mean at the largest size."),
+        Column("largest_size", "Largest size", of_curve(_largest), "The largest size that was measured."),
+        Column("trend", "Trend"),
+        Column("score_10x", "At 10×", of_curve(_tenfold), "The score to expect at ten times that size, and its 90% range."),
+        Column(
+            "gain_10x",
+            "Change",
+            of_curve(lambda f: sentences.change(f, f.tenfold) if f.tenfold else None),
+            "How much better or worse that is than today's score.",
+        ),
+        Column("verdict", "Dip test", description="Whether the score falls anywhere by more than noise explains."),
+        Column("source", "Source"),
+    ]
 
 
-def _packed(drawings: list[dict[str, Any]]) -> str:
-    text = json.dumps(drawings, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(text.encode(), compresslevel=4, mtime=0)).decode()
+def _largest(found: Findings) -> str:
+    return figures.with_unit(figures.size(found.curve.sizes[-1]), found.curve.axis)
 
 
-def _thinned(values: list[float]) -> list[float]:
-    every = math.ceil(len(values) / MOST_POINTS) or 1
-    return compact(values[:-1:every] + values[-1:], _DIGITS)
-
-
-def _choose(store: Store, sources: list[str]) -> tuple[list[str], list[str]]:
-    """A query for each source's curves, and what they leave out. Small sources pass their unused share on."""
-    weighed = store.records(
-        f"""select source, count(*) as n_curves, count_if(is_primary) as n_primary,
-        sum(weight) as weight_of_all, coalesce(sum(weight) filter (is_primary), 0) as weight_of_primary
-        from (select *, least(n_points, {MOST_POINTS}) + {_OVERHEAD} as weight from curves)
-        where n_points > 0 and source in ({", ".join(map(literal, sources))})
-        group by source order by weight_of_all, source"""
-    )
-    selections, notes, left = [], [], BUDGET
-    for position, row in enumerate(weighed):
-        share = left // (len(weighed) - position)
-        query = f"from curves where source = {literal(row['source'])} and n_points > 0"
-        if row["weight_of_all"] > share:
-            count, which = row["n_primary"], "those of the primary metric and split"
-            query += " and is_primary"
-            if row["weight_of_primary"] > share:
-                count, which = count * share // row["weight_of_primary"], f"a sample of {which}"
-                # The id is a hash, so this order favours no learner or dataset.
-                query += f" order by curve_id limit {count}"
-            notes.append(
-                f"Of the {row['n_curves']:,} curves with scores in {row['source']}, {count:,} are here: {which}."
-            )
-        left -= min(share, row["weight_of_all"])
-        selections.append(f"({query})")
-    return selections, notes
+def _tenfold(found: Findings) -> str | None:
+    return found.precision.with_range(one.score, one.low, one.high) if (one := found.tenfold) else None

@@ -1,41 +1,6 @@
-// Filtering the curves, and showing one with its verdicts and forecast.
-const plotlyText = (text) => element("span", {}, text).innerHTML;
-
-function curveFigure({ axes, marks }) {
-  const { colours } = shared;
-  const area = (x, y, fillcolor) => ({ x, y, mode: "none", fill: "toself", fillcolor, opacity: 0.25, hoverinfo: "skip" });
-  const span = (x, bottom, colour) => ({
-    ...area([x[0], x.at(-1), x.at(-1), x[0]], [bottom, bottom, 1, 1], colour), yaxis: "y2",
-  });
-  const line = (x, y, color, dash) => ({ x, y, mode: "lines", line: { color, dash } });
-  const traces = {
-    MEAN: (x, y) => ({ ...line(x, y, colours.curve), mode: "lines+markers" }),
-    SPREAD: (x, _, lows, highs) => area([...x, ...x.toReversed()], [...highs, ...lows.toReversed()], colours.curve),
-    REFERENCE: (x, y) => line(x, y, colours.aside, "dashdot"),
-    // Drops fill the height and the dip is a bar along the top, so that both show where they overlap.
-    DROP: (x) => span(x, 0, colours.drop),
-    DIP: (x) => ({ ...span(x, 0.96, colours.dip), opacity: 1 }),
-    PLATEAU: (x, y) => ({ x, y, mode: "markers", marker: { symbol: "circle-open", size: 16, color: colours.curve } }),
-    DIVERGED: (x, y) => ({ x, y, mode: "markers", marker: { symbol: "x", color: colours.dip } }),
-    FIT: (x, y) => line(x, y, colours.aside, "dash"),
-    FORECAST: (x, y, lows, highs) => ({
-      ...line(x, y, colours.forecast, "dot"),
-      error_y: { array: y.map((mid, i) => highs[i] - mid), arrayminus: y.map((mid, i) => mid - lows[i]) },
-    }),
-  };
-  const data = marks.map(([kind, name, ...points], i) => ({
-    ...traces[kind](...points), name, legendgroup: kind, showlegend: kind !== marks[i - 1]?.[0],
-  }));
-  const sizes = marks[0][2];
-  // Over a wide range, labels between the powers of ten would collide.
-  const dtick = sizes.at(-1) > 30 * sizes[0] ? 1 : "D2";
-  const layout = {
-    xaxis: { type: "log", dtick, minorloglabels: "complete", title: { text: axes[0] }, automargin: true },
-    yaxis: { title: { text: plotlyText(axes[1]) }, automargin: true, zeroline: false },
-    yaxis2: { overlaying: "y", range: [0, 1], visible: false },
-  };
-  return { data, layout };
-}
+// The list of all curves, and the view of the chosen ones.
+const ELSEWHERE = "The command lcwh plot draws any curve.";
+const chosenIds = (address) => [...new Set((address.get("curves") ?? "").split(" ").filter(Boolean))];
 
 // By the share of letter pairs in common.
 function nearNames(typed, names) {
@@ -48,65 +13,110 @@ function nearNames(typed, names) {
   return scored.filter(([, score]) => score > 0.3).sort((a, b) => b[1] - a[1]).slice(0, 4).map(([name]) => name);
 }
 
-function readGzipped(script) {
-  const bytes = Uint8Array.from(atob(script.textContent), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+class CurveList extends Table {
+  constructor(root, { listing, curves, omissions }) {
+    super(root, listing);
+    Object.assign(this, { curves, omissions });
+  }
+
+  show(address) {
+    super.show(address);
+    this.chosen = chosenIds(address);
+    for (const box of this.root.querySelectorAll("tbody input")) box.checked = this.chosen.includes(box.value);
+    const textContent = this.chosen.length > 1 ? `Compare these ${this.chosen.length}` : "Show the chosen curve";
+    Object.assign(this.root.querySelector(".chosen"), { hidden: !this.chosen.length, textContent });
+  }
+
+  searchedText({ values }) {
+    return [this.curves[values.curve_id].title, values.source, values.trend].join(" ");
+  }
+
+  message() {
+    const omitted = this.wantedOmissions().map(({ text }) => text);
+    if (this.rows.length) return omitted.length ? [...omitted, ELSEWHERE].join(" ") : "";
+    if (omitted.length) return ["No curve on this page matches.", ...omitted, ELSEWHERE].join(" ");
+    const selected = this.all.map(({ values }) => values).filter((values) => this.isSelected(values));
+    const near = nearNames(this.settings.words.trim(), selected.flatMap((row) => [row.learner, row.dataset_name]));
+    const hint = near.length ? `Did you mean ${near.map((name) => `"${name}"`).join(" or ")}?` : "Loosen the filters.";
+    return `No curve matches. ${hint}`;
+  }
+
+  // Those that the filters name best. Where a search finds nothing in a sample, it may be among the rest.
+  wantedOmissions() {
+    const named = [...wordsOf(this.settings.words), ...wordsOf(`${this.settings.metric} ${this.settings.split}`)];
+    const timesNamed = ({ metric, split }) => wordsOf(`${metric} ${split}`).filter((word) => named.includes(word)).length;
+    const possible = this.omissions.filter((omission) => this.isSelected(omission));
+    const most = d3.max([...possible, ...this.rows.map(({ values }) => values)], timesNamed);
+    return possible.filter((one) => (most ? timesNamed(one) === most : one.is_sampled && !this.rows.length));
+  }
+
+  line(row) {
+    const id = row.values.curve_id;
+    const box = element("input", { type: "checkbox", value: id, ariaLabel: `Compare ${this.curves[id].title}` });
+    box.onchange = () => {
+      const others = this.chosen.filter((other) => other !== id);
+      change(this.root.id, { curves: (box.checked ? [...others, id] : others).join(" ") }, "ticks");
+    };
+    const line = super.line(row);
+    line.prepend(element("td", { className: "tick" }, element("label", {}, box)));
+    return line;
+  }
 }
 
-class Explorer {
-  constructor(root, drawings) {
-    this.form = root.querySelector("form");
-    this.panel = root.querySelector("#curve");
-    this.message = root.querySelector("#message");
-    this.drawings = drawings;
-    const options = { unlisted: ["curve_id", "is_primary"], onPick: (row) => this.show(row) };
-    this.table = new Table(root.querySelector("#curves"), options);
-    this.selects = [...this.form.querySelectorAll("select")];
-    for (const select of this.selects) {
-      const values = [...new Set(this.table.all.map((row) => row[select.name]))].filter(Boolean).sort(collator.compare);
-      select.append(...values.map((value) => new Option(value, value)));
-    }
-    this.form.oninput = () => this.filter();
-    this.form.onsubmit = (event) => event.preventDefault();
-    this.filter();
+class CurveView {
+  constructor(root, { curves, groups }) {
+    Object.assign(this, { root, curves: new Map(Object.entries(curves)), groups });
   }
 
-  filter() {
-    const typed = this.form.elements.words.value.trim();
-    const words = typed.toLowerCase().split(/\s+/);
-    const names = (row) => [row.learner, row.dataset_name, row.dataset];
-    const isSelected = (row) => this.selects.every(({ name, value }) => !value || row[name] === value);
-    this.table.filter((row) => {
-      const text = [...names(row), row.labels].join(" ").toLowerCase();
-      return isSelected(row) && words.every((word) => text.includes(word));
-    });
-    const [first] = this.table.rows;
-    const near = first ? [] : nearNames(typed, this.table.all.filter(isSelected).flatMap(names));
-    const hint = near.length ? `Did you mean ${near.map((name) => `"${name}"`).join(" or ")}?` : "Loosen the filters.";
-    this.present(first, `No curve matches. ${hint}`);
+  show(address) {
+    const asked = chosenIds(address);
+    if (String(asked) === String(this.asked)) return;
+    this.asked = asked;
+    const held = asked.filter((id) => this.curves.has(id));
+    const lines = shared.styles.slice(0, held.length).map((style, i) => ({ ...this.curves.get(held[i]), id: held[i], style }));
+    const notes = [
+      held.length < asked.length && `A chosen curve is not among those that this page holds. ${ELSEWHERE}`,
+      lines.length < held.length && `Only the first ${lines.length} of the ${held.length} chosen curves are drawn.`,
+    ];
+    this.root.hidden = !asked.length;
+    this.root.replaceChildren(...notes.filter(Boolean).map((note) => element("p", { className: "note" }, note)));
+    if (lines.length) this.draw(lines);
   }
 
-  open(source, dataset, learner) {
-    this.form.reset();
-    this.table.filter((row) => row.is_primary && row.source === source && row.dataset === dataset && row.learner === learner);
-    this.present(this.table.rows[0], "That curve is not among those that the page holds.");
-    if (this.table.rows.length) {
-      this.message.hidden = false;
-      this.message.replaceChildren("Chosen on the map. ", element("button", { onclick: () => this.filter() }, "Show all"));
-    }
-    this.form.scrollIntoView();
+  draw(lines) {
+    const [first] = lines;
+    const isOneGroup = lines.every(({ group }) => group === first.group);
+    const title = lines.length === 1 ? first.title : isOneGroup ? first.group : `${lines.length} curves`;
+    const named = lines.map((line) => (isOneGroup ? line : { ...line, name: line.title }));
+    // Scores of different kinds cannot share an axis.
+    const figures = d3.groups(named, ({ axes }) => String(axes)).map(([, own]) => ({ type: "curves", label: title, axes: own[0].axes, lines: own }));
+    const frames = figures.map(() => element("figure", { className: "chart" }));
+    const group = this.groups[first.group];
+    const isWholeGroup = isOneGroup && group.ids.every((id) => this.asked.includes(id));
+    const contests = (isWholeGroup && lines.length > 1 ? group.contests : []).flatMap(([heading, said]) => [element("h3", {}, heading), list("", said)]);
+    const words = lines.length === 1 ? list("", first.sentences) : list("lines", named.map((line) => this.entry(line)));
+    this.root.append(
+      element("h2", {}, title),
+      element("p", { className: "tools" }, ...this.offers(lines, isOneGroup && !isWholeGroup && group)),
+      element("div", { className: "beside" }, element("div", {}, ...frames), element("div", { className: "words" }, ...contests, words)),
+    );
+    frames.forEach((frame, i) => mount(frame, figures[i]));
   }
 
-  present(row, otherwise) {
-    Object.assign(this.message, { hidden: Boolean(row), textContent: row ? "" : otherwise });
-    this.panel.hidden = !row;
-    if (row) this.table.pick(row);
+  offers([first, ...others], group) {
+    const button = (href, text) => element("a", { className: "button", href }, text);
+    return [
+      group && button(curvesAddress(group.ids), group.offer),
+      !others.length && first.training && button(curvesAddress([first.id, first.training]), "With training scores"),
+      button("#curves", "Add curves"),
+      others.length && button("#curves?curves=", "Clear"),
+    ].filter(Boolean);
   }
 
-  show(row) {
-    const curve = this.drawings[row.index];
-    this.panel.querySelector("h3").textContent = curve.title;
-    this.panel.querySelector("ul").replaceChildren(...curve.sentences.map((line) => element("li", {}, line)));
-    draw(this.panel.querySelector(".drawing"), curveFigure(curve));
+  entry({ id, name, style, brief }) {
+    const link = element("a", { href: curvesAddress([id]) }, name);
+    const href = curvesAddress(this.asked.filter((other) => other !== id));
+    const remove = element("a", { href, className: "remove", ariaLabel: `Remove ${name}` }, "Remove");
+    return [element("p", { className: "head" }, element("span", {}, glyph(style), link), remove), element("p", { className: "said" }, brief)];
   }
 }

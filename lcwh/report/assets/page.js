@@ -1,28 +1,27 @@
-// Starting up. Charts and tables wait until they are wanted, so that the page opens fast.
-function draw(target, { data, layout }) {
-  const config = { responsive: true, displayModeBar: false, typesetMath: false };
-  return Plotly.react(target, data, { ...structuredClone(shared.layout), ...layout }, config);
+// Starting up. A folded table waits until it is opened, so that the page opens fast.
+function foldedTable(details) {
+  const setting = `${details.id}.open`;
+  let table;
+  details.querySelector("summary").onclick = (event) => {
+    event.preventDefault();
+    change(details.id, { [setting]: details.open ? "" : "yes" });
+  };
+  return async (address) => {
+    details.open = address.has(setting);
+    if (!details.open) return;
+    details.parentNode.closest("details")?.setAttribute("open", "");
+    table ??= readGzipped(details.querySelector("script")).then((data) => new Table(details, data));
+    (await table).show(address);
+  };
 }
 
-const explorerRoot = document.getElementById("explorer");
-const explorer = explorerRoot && new Explorer(explorerRoot, await readGzipped(explorerRoot.querySelector("#drawings")));
+for (const chart of document.querySelectorAll(".chart")) mount(chart, readJson(chart.querySelector("script")));
+views.push(...[...document.querySelectorAll("details.table")].map(foldedTable));
 
-const watcher = new IntersectionObserver(
-  async (entries) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      watcher.unobserve(target);
-      const figure = readJson(target.querySelector("script"));
-      const chart = await draw(target.querySelector("div"), figure);
-      if (!figure.cells) continue;
-      const { source, datasets, learners } = figure.cells;
-      chart.on("plotly_click", ({ points: [{ x, y }] }) => explorer.open(source, datasets[x], learners[y]));
-    }
-  },
-  { rootMargin: "400px" },
-);
-for (const chart of document.querySelectorAll(".chart")) watcher.observe(chart);
-
-for (const details of document.querySelectorAll("details.table")) {
-  details.addEventListener("toggle", () => new Table(details, { unlisted: ["curve_id"] }), { once: true });
+if (document.getElementById("explorer")) {
+  const data = await readGzipped(document.getElementById("drawings"));
+  const parts = [new CurveList(document.getElementById("curves"), data), new CurveView(document.getElementById("curve"), data)];
+  views.push(...parts.map((part) => (address) => part.show(address)));
 }
+await arrive();
 document.body.dataset.ready = "true";

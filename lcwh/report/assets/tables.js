@@ -1,29 +1,5 @@
-// Tables that sort, page and download. Users' text reaches the page only as text nodes.
-const readJson = (script) => JSON.parse(script.textContent);
-const shared = readJson(document.getElementById("shared"));
-const PAGE_ROWS = 10;
+// Tables that filter, sort, page and download. Each keeps its settings in the address, under its own id.
 const collator = new Intl.Collator("en", { numeric: true });
-const whole = new Intl.NumberFormat("en");
-const fraction = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function unpack({ columns, rows }) {
-  return rows.map((row, index) => ({ index, ...Object.fromEntries(columns.map((name, i) => [name, row[i]])) }));
-}
-
-function shown(value) {
-  if (value === null || value === "{}") return "–";
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "number") return value;
-  if (Number.isInteger(value)) return whole.format(value);
-  return Math.abs(value) < 1e-4 ? value.toExponential(2) : fraction.format(value);
-}
-
 const formula = new RegExp(shared.formula);
 const plainNumber = new RegExp(`^(?:${shared.number})$`);
 
@@ -33,75 +9,111 @@ function csvCell(value) {
   return `"${text.replaceAll('"', '""')}"`;
 }
 
+// Without the punctuation around them, so that a pasted title finds its curves.
+function wordsOf(text) {
+  return text.toLowerCase().split(/\s+/).map((word) => word.replace(/^[("/]+|[)",:/]+$/g, "")).filter(Boolean);
+}
+
+function ordered(rows, sorting) {
+  const [, minus, name] = /^(-?)(.*)$/s.exec(sorting);
+  return rows.toSorted(({ values: { [name]: a = null } }, { values: { [name]: b = null } }) => {
+    if (a === null || b === null) return (a === null) - (b === null);
+    return (minus ? -1 : 1) * (typeof a === "string" ? collator.compare(a, b) : a - b);
+  });
+}
+
 class Table {
-  constructor(root, { unlisted = [], onPick } = {}) {
-    const data = readJson(root.querySelector("script"));
-    Object.assign(this, { root, onPick, name: data.name, columns: data.columns, all: unpack(data) });
-    // A column that never varies would push the telling ones out of sight. The download keeps it.
-    const varies = (name) => this.all.length < 2 || this.all.some((row) => row[name] !== this.all[0][name]);
-    const isNumeric = (name) => this.all.some((row) => typeof row[name] === "number");
-    this.listed = this.columns.filter((name) => !unlisted.includes(name) && (varies(name) || isNumeric(name)));
-    this.classes = this.listed.map((name) => (isNumeric(name) ? "number" : ""));
-    const headers = this.listed.map((name, i) => {
-      const header = element("th", { scope: "col", className: this.classes[i] }, element("button", {}, name));
-      header.onclick = () => this.sort(name, header);
-      return header;
-    });
-    root.querySelector("thead").append(element("tr", {}, ...headers));
-    root.querySelector(".previous").onclick = () => this.render(this.start - PAGE_ROWS);
-    root.querySelector(".next").onclick = () => this.render(this.start + PAGE_ROWS);
+  constructor(root, { name, columns, values, texts }) {
+    Object.assign(this, { root, name, columns });
+    this.all = values.map((row, i) => ({
+      values: Object.fromEntries(columns.map((column, j) => [column, row[j]])),
+      texts: texts[i],
+    }));
+    this.headers = [...root.querySelectorAll("th[data-name]")];
+    this.fields = [...root.querySelectorAll("form [name]")];
+    for (const header of this.headers) {
+      const { name } = header.dataset;
+      header.onclick = () => this.set({ sort: this.settings.sort === name ? `-${name}` : name });
+    }
+    for (const field of this.fields) {
+      field.oninput = () => this.set({ [field.name]: field.value }, field.type === "search" ? root.id : undefined);
+      field.form.onsubmit = (event) => event.preventDefault();
+    }
+    root.querySelector(".previous").onclick = () => this.turnTo(this.page - 1);
+    root.querySelector(".next").onclick = () => this.turnTo(this.page + 1);
     root.querySelector(".download").onclick = () => this.download();
-    this.filter(() => true);
   }
 
-  filter(keep) {
-    this.keep = keep;
-    this.rows = this.all.filter(keep);
-    this.render(0);
+  set(changes, step) {
+    const entries = Object.entries({ page: "", ...changes }).map(([name, value]) => [`${this.root.id}.${name}`, value]);
+    change(this.root.id, Object.fromEntries(entries), step);
   }
 
-  sort(name, header) {
-    const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    for (const other of header.parentNode.children) other.removeAttribute("aria-sort");
-    header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    this.all.sort(({ [name]: a }, { [name]: b }) => {
-      if (a === null || b === null) return (a === null) - (b === null);
-      return sign * (typeof a === "string" ? collator.compare(a, b) : a - b);
-    });
-    this.filter(this.keep);
+  turnTo(page) {
+    if (page >= 1 && page <= this.lastPage) this.set({ page: page > 1 ? page : "" });
   }
 
-  render(start) {
-    this.start = start;
-    const end = Math.min(start + PAGE_ROWS, this.rows.length);
-    this.root.querySelector("tbody").replaceChildren(...this.rows.slice(start, end).map((row) => this.line(row)));
-    this.root.querySelector(".count").textContent = end ? `${start + 1}–${end} of ${shown(this.rows.length)}` : "No rows";
-    this.root.querySelector(".previous").disabled = start === 0;
-    this.root.querySelector(".next").disabled = end === this.rows.length;
+  // Rows that stay as they are keep the focus.
+  show(address) {
+    const names = ["sort", "page", ...this.fields.map(({ name }) => name)];
+    const settings = Object.fromEntries(names.map((name) => [name, address.get(`${this.root.id}.${name}`) ?? ""]));
+    if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
+    this.settings = settings;
+    for (const field of this.fields) {
+      if (field.value !== settings[field.name]) field.value = settings[field.name];
+    }
+    for (const header of this.headers) {
+      const { name } = header.dataset;
+      header.ariaSort = settings.sort === name ? "ascending" : settings.sort === `-${name}` ? "descending" : null;
+    }
+    const words = wordsOf(settings.words ?? "");
+    const hasWords = (row) => words.every((word) => (row.searched ??= this.searchedText(row).toLowerCase()).includes(word));
+    this.rows = ordered(this.all.filter((row) => this.isSelected(row.values) && hasWords(row)), settings.sort);
+    this.root.querySelector(".message").textContent = this.message();
+    this.showPage();
   }
 
-  line(row) {
-    const cells = this.listed.map((name, i) =>
-      element("td", { className: this.classes[i], title: row[name] ?? "" }, shown(row[name])),
-    );
+  // A column that the values lack rules nothing out.
+  isSelected(values) {
+    return this.fields.every(({ name }) => !this.settings[name] || !(name in values) || values[name] === this.settings[name]);
+  }
+
+  searchedText(row) {
+    return row.texts.filter((_, i) => !this.headers[i].classList.contains("number") || i === 0).join(" ");
+  }
+
+  message() {
+    return this.rows.length ? "" : "No row matches.";
+  }
+
+  showPage() {
+    this.lastPage = Math.ceil(this.rows.length / shared.pageRows) || 1;
+    this.page = Math.max(1, Math.min(parseInt(this.settings.page) || 1, this.lastPage));
+    const start = (this.page - 1) * shared.pageRows;
+    const shown = this.rows.slice(start, start + shared.pageRows);
+    const [first, last, total] = [start + 1, start + shown.length, this.rows.length].map((n) => n.toLocaleString("en"));
+    this.root.querySelector("tbody").replaceChildren(...shown.map((row) => this.line(row)));
+    this.root.querySelector(".count").textContent = shown.length ? `${first}–${last} of ${total}` : "No rows";
+    // A disabled button would lose the focus.
+    this.root.querySelector(".previous").ariaDisabled = this.page === 1;
+    this.root.querySelector(".next").ariaDisabled = this.page === this.lastPage;
+  }
+
+  line({ values, texts }) {
+    const cells = texts.map((text, i) => element("td", { className: this.headers[i].className }, text));
     const line = element("tr", {}, ...cells);
-    if (!this.onPick) return line;
-    line.setAttribute("aria-current", row === this.picked);
-    const onclick = () => {
-      this.pick(row);
-      this.root.querySelector('[aria-current="true"]').focus();
+    if (!values.curve_id) return line;
+    const link = element("a", { href: curvesAddress([values.curve_id]) }, texts[0]);
+    cells[0].replaceChildren(link);
+    line.className = "linked";
+    line.onclick = ({ target }) => {
+      if (!target.closest("a, .tick") && getSelection().isCollapsed) follow(link.hash);
     };
-    return Object.assign(line, { tabIndex: 0, onclick, onkeydown: (event) => event.key === "Enter" && onclick() });
-  }
-
-  pick(row) {
-    this.picked = row;
-    this.render(this.start);
-    this.onPick(row);
+    return line;
   }
 
   download() {
-    const lines = [this.columns, ...this.rows.map((row) => this.columns.map((name) => row[name]))];
+    const lines = [this.columns, ...this.rows.map(({ values }) => this.columns.map((name) => values[name]))];
     const text = lines.map((cells) => cells.map(csvCell).join(",") + "\n").join("");
     const href = URL.createObjectURL(new Blob([text], { type: "text/csv;charset=utf-8" }));
     element("a", { href, download: `${this.name}.csv` }).click();
