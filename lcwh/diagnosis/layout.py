@@ -44,7 +44,7 @@ def lay_out(all_found: Sequence[Findings]) -> Layout:
             [], [*(Section(names.title(f.curve, varying), sentences.about_curve(f)) for f in curves), *rivalries], ""
         )
     sections = [Section("Overall", _overall(curves))] if len(curves) > _MOST_IN_WORDS else []
-    sections += [Section(names.title(found.curve, varying), in_brief(found)) for found in worded]
+    sections += [Section(names.title(found.curve, varying), _in_brief(found)) for found in worded]
     scopes = dict.fromkeys(sentences.scope(found) for found in curves if found.forecasts)
     shown = (
         f"Of {counted(len(curves), 'curve')}, the table has {min(len(curves), _MOST_ROWS)} and the words cover"
@@ -65,10 +65,11 @@ def bulleted(title: str, said: Iterable[str]) -> str:
     return "\n".join([printable(title), *lines])
 
 
-def in_brief(found: Findings) -> list[str]:
+def _in_brief(found: Findings) -> list[str]:
     if found.outlook is None or found.curve.is_training:
         return sentences.about_curve(found)[:2]
-    return [*sentences.caveats(found), sentences.answer(found), *amiss(found)]
+    law = None if found.curve.held_out_ratio else sentences.power_law(found)
+    return [*sentences.caveats(found), sentences.answer(found), *amiss(found), *filter(None, [law])]
 
 
 def amiss(found: Findings) -> list[str]:
@@ -79,7 +80,6 @@ def amiss(found: Findings) -> list[str]:
         and found.target.reach in (None, Reach.OUT_OF_RANGE, Reach.OTHER_SIGN, Reach.OTHER_SCALE),
         sentences.diverged: found.diverged_runs,
         sentences.dip: found.dip_test.verdict is Dip.FOUND,
-        sentences.power_law: not found.curve.held_out_ratio,
         sentences.trust: outlook and outlook.backing is Backing.FAILED,
         sentences.next_step: outlook and outlook.is_noise_borrowed,
     }
@@ -112,7 +112,7 @@ def rows_of(curves: Sequence[Findings], varying: Sequence[str]) -> list[dict[str
     rows = []
     for found in curves:
         curve, parts = found.curve, names.parts_of(found.curve)
-        row: dict[str, object] = {name: parts[name] for name in varying} 
+        row: dict[str, object] = {name: parts[name] for name in varying}
         row["trend"] = None if curve.is_training else found.trend
         if curve.sizes:
             row |= _score_cells(found)

@@ -5,28 +5,66 @@ from collections.abc import Sequence
 
 from lcwh.diagnosis import figures, names, rivalry, sentences
 from lcwh.diagnosis.findings import Findings
-from lcwh.stats.verdicts import Backing, Dip, Trend
+from lcwh.stats.verdicts import Axis, Backing, Dip, Trend
+
+BASIS = "The forecaster has learned from tabular data, so check each curve's backtest before you rely on it elsewhere."
+_MOST_DETAILED = 3
 
 
 def verdicts(curves: Sequence[Findings]) -> list[str]:
-    """The curves are of one source, metric and split."""
+    """The curves are of one source, metric and split, and on each dataset the best comes first."""
     first = curves[0]
     if first.curve.is_training:
         return [sentences.TRAINING]
     if len(curves) == 1:
         ahead = [sentences.forecast(first, first.tenfold)] if first.tenfold else []
         said = [*sentences.caveats(first), sentences.answer(first), f"Today it scores {sentences.today(first)}."]
-        return [*said, *ahead, *_warnings({"this curve": first}, repeats_caveats=False)]
+        return [
+            *said,
+            *ahead,
+            *filter(None, [sentences.target(first)]),
+            *_warnings({"this curve": first}, repeats_caveats=False),
+        ]
     named = dict(zip(names.apart([found.curve for found in curves]), curves, strict=True))
-    return [*_trends(named, figures.resource(first.curve.axis)), *_lead(curves), *_warnings(named, repeats_caveats=True)]
+    trends, warnings = _trends(named, figures.resource(first.curve.axis)), _warnings(named, repeats_caveats=True)
+    if _are_rivals(curves):
+        now, ahead = rivalry.who_leads(first.comparisons[0], first.curve.axis)
+        return [now, *trends, *_still_behind(named), ahead, *warnings]
+    by_dataset: dict[str, dict[str, Findings]] = defaultdict(dict)
+    for name, found in named.items():
+        by_dataset[found.curve.dataset][name] = found
+    fields = [field for field in by_dataset.values() if len(field) > 1]
+    behind = _still_behind(fields[0]) if len(by_dataset) == 1 else []
+    return [*_best_means(fields), *trends, *behind, *warnings]
 
 
-def _lead(curves: Sequence[Findings]) -> list[str]:
-    """Only where all are in one contest. Several contests each need their own title."""
+def _best_means(fields: list[dict[str, Findings]]) -> list[str]:
+    best = [f"{name} ({sentences.today(found)})" for field in fields for name, found in list(field.items())[:1]]
+    where = " on each dataset" * (len(best) > 1)
+    return [f"Noise aside, the best mean{where} is that of {names.listed(best, _MOST_DETAILED)}."] if best else []
+
+
+def _are_rivals(curves: Sequence[Findings]) -> bool:
+    """Whether all are in one contest. Several contests would each need a title."""
     contests = {contest.contest_id for found in curves for contest in found.comparisons}
-    if len(contests) != 1 or not all(found.comparisons for found in curves):
+    return len(contests) == 1 and all(found.comparisons for found in curves)
+
+
+def _still_behind(named: dict[str, Findings]) -> list[str]:
+    """A gain is not worth buying if another model has more already."""
+    best_name, best = next(iter(named.items()))
+    sign = 1 if best.curve.higher_is_better else -1
+    behind = [
+        name
+        for name, found in named.items()
+        if found.trend is Trend.IMPROVING
+        and found.tenfold
+        and sign * found.precision.difference(found.tenfold.score, best.last_score) < 0
+    ]
+    if not behind:
         return []
-    return rivalry.who_leads(curves[0].comparisons[0], curves[0].curve.axis)
+    bar = f"the {best.precision(best.last_score)} that {best_name} has today"
+    return [f"Even at 10×, the forecast for {names.listed(behind)} falls short of {bar}."]
 
 
 def _trends(named: dict[str, Findings], more: str) -> list[str]:
@@ -40,14 +78,19 @@ def _trends(named: dict[str, Findings], more: str) -> list[str]:
         Trend.GETTING_WORSE: f"More {more} is likely to harm {{}}.",
         Trend.UNKNOWN: "There is no forecast for {}.",
     }
-    return [words.format(names.listed(by_trend[trend], 3)) for trend, words in wording.items() if by_trend[trend]]
+    is_unanimous = len(by_trend) == 1 and len(named) > _MOST_DETAILED
+    return [
+        words.format(f"all {len(named)} of them" if is_unanimous else names.listed(by_trend[trend], _MOST_DETAILED))
+        for trend, words in wording.items()
+        if trend in by_trend
+    ]
 
 
 def _course(found: Findings) -> str:
     """A single figure for the future is given only where its direction is likely."""
     today = f"{found.precision(found.last_score)} today"
     if found.tenfold and found.trend in (Trend.IMPROVING, Trend.GETTING_WORSE):
-        return f"{today}, about {sentences.change(found, found.tenfold).removeprefix('about ')} at 10×"
+        return f"{today}, about {sentences.change(found, found.tenfold).removeprefix('about ')} with 10× as much"
     return today
 
 
@@ -61,6 +104,9 @@ def _warnings(named: dict[str, Findings], repeats_caveats: bool) -> list[str]:
             "A run diverged, and is left out of {}.": found.diverged_runs,
             "Treat the forecast for {} with caution: it failed its backtest.": backing is Backing.FAILED,
             "The forecast for {} is a rough guide: there are too few sizes to check it.": backing is Backing.UNCHECKED,
+            "The forecaster has learned from training sizes in rows, so it may misjudge {}.": (
+                found.tenfold and found.curve.axis is not Axis.EXAMPLES
+            ),
         }
         if context and repeats_caveats:
             warnings |= {

@@ -37,12 +37,12 @@ def _now(contest: Comparison, axis: Axis) -> str:
 
 def _precision(contest: Comparison) -> Precision:
     """What the lead's interval supports, and enough for the lead to show."""
-    has_interval = contest.lead_high > contest.lead_low
-    supported = (
-        Precision.of_range(contest.lead_low, contest.lead_high)
-        if has_interval
-        else Precision.of_score(contest.leader_score)
-    )
+    supported = Precision.of_score(contest.leader_score)
+    if contest.lead_high > contest.lead_low:
+        supported = Precision.of_range(contest.lead_low, contest.lead_high)
+        # The verdict turns on which side of zero the interval starts.
+        if not supported.difference(contest.lead_low, 0):
+            supported = Precision(supported.decimals + 1)
     return max(supported, Precision.showing(abs(contest.lead))) if abs(contest.lead) > 0 else supported
 
 
@@ -52,12 +52,14 @@ def _margin(contest: Comparison, score: Precision) -> str:
     if not isclose(abs(ahead - behind), contest.lead, rel_tol=1e-3):
         return f"is {amount(contest.lead)} better than {contest.runner_up}"
     lead = score(abs(score.difference(ahead, behind)))
-    return f"scores {score(ahead)}, {lead} better than {contest.runner_up} with {score(behind)}"
+    return f"scores {score(ahead)} against {score(behind)} for {contest.runner_up}, a lead of {lead}"
 
 
 def _ahead(contest: Comparison, axis: Axis) -> str:
     if not (isfinite(contest.chance_at_2x) and isfinite(contest.chance_at_10x)):
-        return f"Who will lead with more {figures.resource(axis)} cannot be said, since not all of them have a forecast."
+        return (
+            f"Who will lead with more {figures.resource(axis)} cannot be said, since not all of them have a forecast."
+        )
     twice, tenfold = (
         f"{factor}× ({figures.with_unit(size(factor * contest.largest_size), axis)})" for factor in (2, 10)
     )

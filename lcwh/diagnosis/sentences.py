@@ -1,6 +1,6 @@
 """The words for one curve: the answer, then the range, then the checks. A gain is always an improvement."""
 
-from math import isfinite
+from math import inf, isfinite
 
 from lcwh.diagnosis import figures
 from lcwh.diagnosis.figures import Precision, amount, chance, resource, rough_size, size, trimmed
@@ -124,7 +124,9 @@ def forecast(found: Findings, one: Forecast) -> str:
     where, score = f"{figures.factor(one.size_factor)} ({reach})", found.precision
     if not isfinite(one.score):
         return f"At {where} there is no forecast: {one.status}."
-    return f"At {where}, expect {score(one.score)}, {change(found, one)} (90% range {score.span(one.low, one.high)})."
+    # "41,200, 400 better" would read as one number.
+    expected = f"{score(one.score)}, {'which is ' * (score.decimals <= 0)}{change(found, one)}"
+    return f"At {where}, expect {expected} (90% range {score.span(one.low, one.high)})."
 
 
 def ranges(found: Findings) -> list[str]:
@@ -179,7 +181,11 @@ def _target(found: Findings, goal: Target) -> str:
         case Reach.OUT_OF_REACH if max(goal.chance_at_2x, goal.chance_at_10x) >= 0.5:
             return f"{name} cannot be given a size, since the curve has not risen so far. {_odds(goal)}"
         case Reach.OUT_OF_REACH:
-            hope = f" At the very best it takes about {size(figures.rounded(goal.low, 2))}." if isfinite(goal.low) else ""
+            hope = (
+                f" At the very best it takes about {size(figures.rounded(goal.low, 2))}."
+                if largest < goal.low < inf
+                else ""
+            )
             return (
                 f"{name} is not within reach: even {LARGEST_FACTOR:,.0f}× as much is forecast to fall short.{hope}"
                 f" {_odds(goal)}"
@@ -187,7 +193,9 @@ def _target(found: Findings, goal: Target) -> str:
         case Reach.OUT_OF_RANGE:
             return f"{name} is outside the range of {curve.metric}. Give it with the sign and scale of the scores."
         case Reach.OTHER_SCALE:
-            return f"{name} looks like a share, but the scores are percentages. Give {trimmed(100 * goal.score)} instead."
+            return (
+                f"{name} looks like a share, but the scores are percentages. Give {trimmed(100 * goal.score)} instead."
+            )
         case Reach.OTHER_SIGN if goal.negated:
             meant = f"{trimmed(goal.score)} likely means {trimmed(-goal.score)}"
             return f"The scores are negative, as negated errors are, so {meant}. {_target(found, goal.negated)}"
@@ -289,10 +297,9 @@ def gap(found: Findings) -> str | None:
 def power_law(found: Findings) -> str | None:
     if not ((outlook := found.outlook) and isfinite(outlook.exponent)):
         return None
-    return (
-        f"The curve follows a power law with exponent {outlook.exponent:.2f}"
-        f" (90% range {outlook.exponent_low:.2f} to {outlook.exponent_high:.2f})."
-    )
+    low, high = outlook.exponent_low, outlook.exponent_high
+    exponent = min(Precision.of_range(low, high), Precision(3))
+    return f"The curve follows a power law with exponent {exponent(outlook.exponent)} (90% range {exponent.span(low, high)})."
 
 
 def trust(found: Findings) -> str | None:

@@ -9,7 +9,7 @@ from lcwh.stats.verdicts import Axis
 Row = dict[str, Any]
 
 # The rates are those of `python -m benchmarks.dips`, for 25 to 3 repeats.
-_FALSE_ALARMS = "it also flags 99% of noisy curves that are truly flat, and 40% to 68% of those that only improve"
+FALSE_ALARMS = "it also flags 99% of noisy curves that are truly flat, and 40% to 68% of those that only improve"
 _MOST_NAMED = 3
 # A fit whose best parameters lie at infinity stops somewhere beyond this.
 _UNDETERMINED = 1e12
@@ -50,7 +50,7 @@ def detections(totals: Row) -> list[str]:
             f" ({figures.share(totals['tested_prevalence'])}). Noise alone would give up to 5%."
         )
     flagged = f"The drop heuristic flags {totals['n_non_monotone']:,} of {counted(n_curves, 'curve')}"
-    return [tested, *([f"{flagged}, but {_FALSE_ALARMS}."] if n_curves else [])]
+    return [tested, *([f"{flagged}, but {FALSE_ALARMS}."] if n_curves else [])]
 
 
 def prevalence(totals: Row, learners: list[Row]) -> list[str]:
@@ -84,23 +84,26 @@ def imbalance_setting(kind: str) -> str:
         " majority case taken for one. The test data is balanced."
     )
     return {
-        "simulation": f"These curves are simulated, from two Gaussian classes, and are no real data. {positive}",
-        "closed form": f"These curves are the closed form of a simulated problem, and are no real data. {positive}",
+        "simulation": f"These curves are simulated from two Gaussian classes, and are not real data. {positive}",
+        "closed form": f"These curves are the closed form of a simulated problem, and are not real data. {positive}",
         "measured": positive,
     }.get(kind, "The scores are as the input gives them, which does not say which class is positive.")
 
 
-def imbalance(summary: list[Row], points: list[Row], subject: str) -> list[str]:
-    """Both are of one learner on one dataset, by rising ratio. The rarest minority is set against the commonest."""
+def imbalance_effects(points: list[Row], subject: str) -> list[str]:
+    """`points` are of one learner on one dataset, by rising ratio. The rarest minority is set against the commonest."""
     scored = [row for row in points if row["accuracy"] is not None]
     rare, common = (
         {row["train_size"]: row for row in scored if row["minority_ratio"] == scored[end]["minority_ratio"]}
         for end in (0, -1)
     )
     shared = sorted(rare.keys() & common.keys()) if rare != common else []
-    said = [_effect(common[size], rare[size], subject) for size in dict.fromkeys(shared[:1] + shared[-1:])]
+    return [_effect(common[size], rare[size], subject) for size in dict.fromkeys(shared[:1] + shared[-1:])]
+
+
+def imbalance_plateaus(summary: list[Row]) -> list[str]:
     judged = [row for row in summary if row["area_under_curve"] is not None]
-    return said + [
+    return [
         f"With a minority share of {figures.percent(row['minority_ratio'])}, the accuracy "
         + (f"levels off at size {figures.size(row['plateau_size'])}." if row["plateau_size"] else "does not level off.")
         for row in judged[:1] + judged[1:][-1:]
@@ -120,11 +123,11 @@ def _effect(common: Row, rare: Row, subject: str) -> str:
     )
 
 
-def families(rows: list[Row]) -> list[str]:
+def families(rows: list[Row]) -> str:
     fit, extrapolation = (_first(rows, rank) for rank in ("mean_fit_rank", "mean_extrapolation_rank"))
-    if not extrapolation:
-        return [f"Of the parametric families, the best fit comes from {fit}."]
-    return [f"Of the parametric families, the best fit comes from {fit}, the best extrapolation from {extrapolation}."]
+    return (
+        f"The best fit comes from {fit}" + f", the best extrapolation from {extrapolation}" * bool(extrapolation) + "."
+    )
 
 
 def _first(rows: list[Row], rank: str) -> str:

@@ -29,12 +29,11 @@ class Chapter:
     @property
     def scope(self) -> str:
         shape = self.shape
-        others = shape.n_curves - shape.n_primary
         return (
             f"{counted(shape.n_primary, 'curve')} of {shape.metric} on the {shape.split} split, where"
             f" {'higher' if shape.higher_is_better else 'lower'} is better, from {counted(shape.n_learners, 'learner')}"
             f" on {counted(shape.n_datasets, 'dataset')}."
-        ) + f" The source has {others:,} more, which this summary leaves out." * (others > 0)
+        ) + f" With all metrics and splits, there are {shape.n_curves:,}." * (shape.n_curves > shape.n_primary)
 
 
 def chapter(store: Store, source: str, questions: Questions, most_rows: int) -> Chapter:

@@ -13,7 +13,7 @@ from lcwh.plotting import chart
 from lcwh.plotting.chart import COLOURS, MOST_IN_DETAIL, Kind
 from lcwh.report.table import compact
 
-MOST_POINTS = 500
+MOST_POINTS, MOST_WITH_RANGES = 500, 10
 _FIT_POINTS, _MOST_DROPS, _DIGITS, _MOST_CONTESTS = 12, 50, 6, 12
 
 # As in Matplotlib, each pair of a colour and a symbol comes up once.
@@ -29,15 +29,18 @@ DETAIL = [
     for most, kinds in (
         (1, [kind for kind in Kind if kind is not Kind.FORECAST_LINE]),
         (MOST_IN_DETAIL, [*_ALWAYS, Kind.SPREAD, Kind.REFERENCE, Kind.FORECAST]),
+        (MOST_WITH_RANGES, [*_ALWAYS, Kind.FORECAST]),
         (len(STYLES), [*_ALWAYS, Kind.FORECAST_LINE]),
     )
 ]
 KEY = {kind.name: kind.capitalize() for kind in Kind}
 
 
-def address(curve_ids: Iterable[str]) -> str:
+def address(curves: Iterable[Findings], *, is_close: bool = False) -> str:
     """Of the chart of these curves."""
-    return "#curve?" + urlencode({"curves": " ".join(curve_ids)})
+    return "#curve?" + urlencode(
+        {"curves": " ".join(found.curve.curve_id for found in curves), "close": "yes" * is_close}
+    )
 
 
 def name_of(curve: Curve) -> str:
@@ -89,12 +92,13 @@ def contests(curves: Sequence[Findings]) -> list[layout.Section]:
     return found[:_MOST_CONTESTS] + [rest] * (len(found) > _MOST_CONTESTS)
 
 
-def in_short(found: Findings) -> str:
+def in_short(found: Findings) -> list[str]:
     """For a curve among others."""
     if found.curve.is_training:
-        return f"{sentences.today(found)}. {sentences.TRAINING}"
-    ahead = [sentences.forecast(found, found.tenfold)] if found.tenfold else []
-    return " ".join([f"{sentences.today(found)}.", *layout.in_brief(found), *ahead])
+        return [sentences.TRAINING]
+    ahead = [sentences.forecast(found, one) for one in found.forecasts] if found.tenfold else []
+    checks = [sentences.target(found), sentences.guessing(found), *layout.amiss(found)]
+    return list(dict.fromkeys([*sentences.caveats(found), sentences.answer(found), *ahead, *filter(None, checks)]))
 
 
 def best_first(curves: Iterable[Findings]) -> list[Findings]:
@@ -112,6 +116,7 @@ def _drawing(found: Findings, held: set[str]) -> dict[str, Any]:
         "group": place_of(curve),
         "axes": axes_of(curve),
         "sentences": said,
+        "today": sentences.today(found),
         "brief": in_short(found),
         "training": found.gap.train_curve_id if found.gap and found.gap.train_curve_id in held else None,
     }

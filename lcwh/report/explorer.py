@@ -33,7 +33,9 @@ left join (select curve_id, last_score from curve_outlooks) using (curve_id)
 left join (
     select curve_id, score as score_10x from forecasts where size_factor = 10 and split != 'train'
 ) using (curve_id)
-order by is_primary desc, p_value, source, dataset, learner, metric, split, labels"""
+order by
+    is_primary desc, if(verdict = 'dip', p_value, null), source, dataset, split = 'train', metric, split,
+    score * if(higher_is_better, -1, 1), learner, labels"""
 
 _FILTERS = {"source": "Source", "metric": "Metric", "split": "Split", "trend": "Trend", "verdict": "Dip test"}
 _DIGITS = 6
@@ -86,12 +88,14 @@ def _columns(by_id: dict[str, Findings]) -> list[Column]:
             of_curve(lambda f: names.parts_of(f.curve)["dataset"]),
             "The dataset's name and identifier.",
         ),
+        Column("score", "Score", of_curve(lambda f: f.precision(f.last_score)), "The mean at the largest size."),
         Column("metric", "Metric"),
         Column("split", "Split"),
-        Column("score", "Score", of_curve(lambda f: f.precision(f.last_score)), "The mean at the largest size."),
         Column("largest_size", "Largest size", of_curve(_largest), "The largest size that was measured."),
         Column("trend", "Trend"),
-        Column("score_10x", "At 10×", of_curve(_tenfold), "The score to expect at ten times that size, and its 90% range."),
+        Column(
+            "score_10x", "At 10×", of_curve(_tenfold), "The score to expect at ten times that size, and its 90% range."
+        ),
         Column(
             "gain_10x",
             "Change",

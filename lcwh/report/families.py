@@ -37,7 +37,7 @@ def families(reader: Reader) -> list[Section]:
     figure = dot_chart(table.rows, "family", series, "Mean place (1 is best)")
     caption = "Each parametric family's mean place, by predicting a held-out size and by its fit to the whole curve."
     is_telling = reader.shape.has_shares
+    caption += f" {summaries.families(table.rows)}"
     if not is_telling:
-        caption += " On so few datasets, the order says little about other data."
-    said = summaries.families(table.rows) if is_telling else []
-    return [Section("Which formula fits best", caption, [figure], [table], said, is_folded=not is_telling)]
+        caption += " On so few datasets, that says little about other data."
+    return [Section("Which formula fits best", caption, [figure], [table], is_folded=not is_telling)]

@@ -27,7 +27,8 @@ _SUMMARY_COLUMNS = [
         "plateau_size",
         "Levels off at",
         summaries.plateau_of,
-        "The first size from which the accuracy changes by under 0.0001 per sample, with its 95% range.",
+        "The first size from which the accuracy changes by under 0.0001 per sample, with its 95% range. On a large"
+        " dataset, that can be long before the gains end.",
     ),
     _estimate("area_under_curve", "Area (no AUC)", summaries.AREA),
     _estimate("a", "Fit: a", "The level that the logistic fit a / (1 + exp(−b (size − c))) approaches."),
@@ -62,7 +63,10 @@ order by minority_ratio, train_size"""
     if len(summary.rows) > min(len(first), _MOST_RATIOS) or points.is_cut:
         caption += " Not every curve is drawn; the first table lists the others."
     measured = [metric for metric in METRICS if any(row[metric] is not None for row in points.rows)]
-    said = [summaries.imbalance_setting(reader.shape.kind), *summaries.imbalance(first, points.rows, subject)]
+    said = [summaries.imbalance_setting(reader.shape.kind), *summaries.imbalance_effects(points.rows, subject)]
+    # Real data meets the study's rule for a plateau while it is still gaining.
+    if reader.shape.is_simulated:
+        said += summaries.imbalance_plateaus(first)
     tables = [replace(summary, columns=summary.without_constant("dataset", "learner")), points]
     return [Section("Class imbalance", caption, [_by_ratio(points.rows, name) for name in measured], tables, said)]
 

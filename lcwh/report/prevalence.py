@@ -53,8 +53,8 @@ def prevalence(reader: Reader) -> list[Section]:
     if not table.rows:
         return []
     caption = (
-        "How often each learner gets worse with more data, with 95% intervals. The dip test asks whether the noise"
-        " among the repeats can explain a fall. The heuristic does not, so much of what it flags is noise."
+        "The bars are 95% intervals. A dip is a fall of the score that the noise among the repeats cannot explain. The"
+        f" drop heuristic looks only at the mean curve, so {summaries.FALSE_ALARMS}."
     )
     if len(table.rows) > MOST_LEARNERS:
         caption += f" The charts show only the first {MOST_LEARNERS} learners."
@@ -63,10 +63,11 @@ def prevalence(reader: Reader) -> list[Section]:
         Series("tested_prevalence", "Dip test", _DIP, figures.share),
         Series("prevalence", "Drop heuristic, noise included", _MUTED, figures.share),
     ]
-    figure = dot_chart(shown, "learner", series, "Share of curves") | {"ticks": "%"}
-    said = summaries.prevalence(reader.totals("prevalence_totals"), table.rows)
-    section = Section("How often each learner dips", caption, [figure], [table], said)
-    return [section, _map(reader, [row["learner"] for row in shown])]
+    figure = _share_chart(shown, series)
+    totals = reader.totals("prevalence_totals")
+    falls, said = "dips" if totals["n_tested"] else "untested drops", summaries.prevalence(totals, table.rows)
+    section = Section(f"How often each learner has {falls}", caption, [figure], [table], said)
+    return [section, _map(reader, [row["learner"] for row in shown], falls)]
 
 
 def trends(reader: Reader) -> list[Section]:
@@ -76,15 +77,19 @@ def trends(reader: Reader) -> list[Section]:
         return []
     more = figures.resource(reader.shape.axis)
     series = [
-        Series("n_improving", "Improving", COLOURS[0], figures.size),
-        Series("n_plateaued", "Plateaued", _MUTED, figures.size),
+        Series("improving_share", "Improving", COLOURS[0], figures.share),
+        Series("plateaued_share", "Plateaued", _MUTED, figures.share),
     ]
-    figure = dot_chart(learners[:MOST_LEARNERS], "learner", series, "Number of curves")
-    caption = f"For how many of each learner's curves ten times the {more} is likely to help, and for how many not."
+    figure = _share_chart(learners[:MOST_LEARNERS], series)
+    caption = f"How often ten times the {more} is likely to help, and how often not. Most other curves are undecided."
     return [Section(f"Would more {more} help?", caption, [figure], [table], summaries.trends(total, reader.shape.axis))]
 
 
-def _map(reader: Reader, learners: list[str]) -> Section:
+def _share_chart(rows: list[Row], series: list[Series]) -> Figure:
+    return dot_chart(rows, "learner", series, "Share of curves") | {"ticks": ".0%"}
+
+
+def _map(reader: Reader, learners: list[str], falls: str) -> Section:
     query = f"""select
     source, dataset, dataset_name, learner, count(*) as n_curves,
     count_true(is_non_monotone) as n_flagged, count(has_dip) as n_tested, count_true(has_dip) as n_dips,
@@ -101,13 +106,13 @@ order by
     # The row limit may have cut the last dataset short.
     drawn = set(datasets[: min(_MOST_DATASETS, len(datasets) - table.is_cut)])
     caption = (
-        "Each column is a dataset, those with the most dips first, and a white cell has no verdict. Click a cell to see"
-        " its curve; the table below has the same links."
+        f"Each column is a dataset, those with the most {falls} first, and a white cell has no verdict. Click a cell to"
+        " see its curve; the table below has the same links."
     )
     if len(drawn) < len(datasets):
         caption += f" Only the first {len(drawn):,} datasets are drawn."
     figure = _map_figure([row for row in table.rows if row["dataset"] in drawn], learners)
-    return Section("Where the dips are", caption, [figure], [table])
+    return Section(f"Where the {falls} are", caption, [figure], [table])
 
 
 def _map_figure(rows: list[Row], learners: list[str]) -> Figure:

@@ -10,9 +10,6 @@ from lcwh.diagnosis.shape import best_curves, left_untold
 from lcwh.report import drawings
 from lcwh.report.section import Figure, Reader
 
-# With more curves, each dataset gets a chart of its own.
-_MOST_ON_ONE_CHART = 10
-
 
 @dataclass(frozen=True)
 class Line:
@@ -29,6 +26,7 @@ class Panel:
     title: str | None
     findings: list[str]
     figure: Figure
+    close_up: str
     lines: list[Line]
     contests: list[layout.Section]
 
@@ -42,25 +40,28 @@ class Verdicts:
 
 def verdicts(reader: Reader, questions: Questions) -> Verdicts:
     curves = best_curves(reader.store, reader.shape.source, questions)
+    is_crowded = len(curves) > drawings.MOST_WITH_RANGES
     groups = defaultdict(list)
     for found in curves:
-        groups[found.curve.dataset if len(curves) > _MOST_ON_ONE_CHART else None].append(found)
+        groups[found.curve.dataset if is_crowded else None].append(found)
     panels = [_panel(group, is_alone=len(groups) == 1) for group in groups.values()]
     # A single curve's sentences say this themselves.
     scopes = dict.fromkeys(sentences.scope(found) for found in curves if found.tenfold and len(curves) > 1)
-    return Verdicts(overview.verdicts(curves), panels, [*scopes, *left_untold(reader.shape, curves)])
+    basis = [overview.BASIS] if any(found.tenfold for found in curves) else []
+    return Verdicts(overview.verdicts(curves), panels, [*scopes, *basis, *left_untold(reader.shape, curves)])
 
 
 def _panel(curves: list[Findings], is_alone: bool) -> Panel:
     first, named = curves[0].curve, names.apart([found.curve for found in curves])
+    findings = overview.verdicts(curves)
     lines = [
         Line(
             name,
-            drawings.address([found.curve.curve_id]),
+            drawings.address([found]),
             style,
             None if found.curve.is_training else found.trend,
             sentences.today(found),
-            sentences.about_curve(found) if is_alone and len(curves) == 1 else _said(found),
+            drawings.in_short(found) if len(curves) > 1 else _unsaid(sentences.about_curve(found), findings),
         )
         for found, name, style in zip(curves, named, drawings.STYLES, strict=False)
     ]
@@ -70,14 +71,13 @@ def _panel(curves: list[Findings], is_alone: bool) -> Panel:
         "axes": drawings.axes_of(first),
         "lines": [drawings.line(found, name) for found, name in zip(curves, named, strict=True)],
     }
-    if is_alone:
-        return Panel(None, [], figure, lines, drawings.contests(curves))
-    return Panel(drawings.place_of(first), overview.verdicts(curves), figure, lines, drawings.contests(curves))
+    contests = [
+        layout.Section("Who led when" if said[0] in findings else title, _unsaid(said, findings))
+        for title, said in drawings.contests(curves)
+    ]
+    opening = (None, []) if is_alone else (drawings.place_of(first), findings)
+    return Panel(*opening, figure, drawings.address(curves, is_close=True), lines, contests)
 
 
-def _said(found: Findings) -> list[str]:
-    if found.curve.is_training:
-        return []
-    ahead = [sentences.forecast(found, one) for one in found.forecasts] if found.tenfold else []
-    checks = [sentences.target(found), sentences.guessing(found), *layout.amiss(found)]
-    return list(dict.fromkeys([*sentences.caveats(found), sentences.answer(found), *ahead, *filter(None, checks)]))
+def _unsaid(said: list[str], findings: list[str]) -> list[str]:
+    return [sentence for sentence in said if sentence not in findings]

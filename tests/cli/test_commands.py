@@ -90,3 +90,35 @@ def test_windows_leaves_brackets_in_a_name_alone(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["lcwh", "diagnose", str(tmp_path / "run[1].csv")])
     main(standalone_mode=False)
     assert "0.25" in capsys.readouterr().out
+
+
+def test_ingest_sums_up_few_datasets_by_curve(cli, small_file):
+    said = " ".join(cli("ingest", small_file).stdout.split())
+    assert "dipping leads now: at size 256 it scores 0.9" in said
+    assert "heuristic" not in said
+
+
+def test_the_tested_share_leads_and_orders_the_learners(full_cli):
+    said = full_cli.first_ingest.stdout
+    assert said.index("The dip test finds") < said.index("1,978 of 4,367") < said.index("99%")
+    # The heuristic flags Perceptron most often.
+    assert said.index("\nSVC_sigmoid") < said.index("\nRidgeClassifier") < said.index("\nPerceptron")
+
+
+def test_diagnose_writes_a_report_of_a_file_or_a_source(cli, small, small_file, tmp_path):
+    for number, given in enumerate([[small_file], ["--source", "runs"]]):
+        out = tmp_path / f"{number}.html"
+        assert f"Wrote {out}" in cli("diagnose", *given, "--target", 0.8, "--at", "5x", "--report", out).stderr
+        assert "The target of 0.8" in out.read_text(encoding="utf-8")
+        assert "At 5× (1,280)" in out.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("runs.csv", "is an input"), (".", "is a folder"), ("page.pdf", ".html"), ("runs.csv/page.html", "Cannot write")],
+)
+def test_a_bad_path_for_the_report_fails_before_the_work(cli, small_file, path, cause):
+    before = small_file.read_bytes()
+    (message,) = cli.error("diagnose", small_file, "--report", path, cwd=small_file.parent).splitlines()
+    assert cause in message
+    assert small_file.read_bytes() == before

@@ -8,7 +8,7 @@ function parseAddress(hash = location.hash) {
   return { place, settings: new URLSearchParams(query) };
 }
 
-const curvesAddress = (ids) => `#curve?${new URLSearchParams({ curves: ids.join(" ") })}`;
+const curvesAddress = (ids) => `#curve?${new URLSearchParams({ curves: ids.join(" "), close: "" })}`;
 const render = () => Promise.all(views.map((view) => view(parseAddress().settings)));
 
 // Changes in a row that name the same `step`, such as the letters of a word, are one step for Back.

@@ -25,22 +25,51 @@ function dotsChart({ label, axis, rows, series, ticks }, width) {
     marginTop: 42,
     marginBottom: 2,
     style: PLOT_STYLE,
-    x: { axis: "top", label: axis, labelAnchor: "left", labelArrow: "none", zero: true, grid: true, ticks: width / 110, tickFormat: ticks && ".0%" },
+    x: {
+      axis: "top",
+      label: axis,
+      labelAnchor: "left",
+      labelArrow: "none",
+      zero: true,
+      grid: true,
+      ticks: width / 110,
+      tickFormat: ticks,
+    },
     y: { domain: [rows.length - 0.5, -0.5], axis: null },
     marks: [
       Plot.ruleY(places, { y: (place) => place + 0.5, stroke: "#e3eaef" }),
-      Plot.text(places, { y: (place) => place, text: (place) => shortened(rows[place], isNarrow ? width : marginLeft), frameAnchor: "left", className: "names", ...naming }),
+      Plot.text(places, {
+        y: (place) => place,
+        text: (place) => shortened(rows[place], isNarrow ? width : marginLeft),
+        frameAnchor: "left",
+        className: "names",
+        ...naming,
+      }),
       series.map(({ dots, colour, symbol }, place) => {
         const where = { y: "row", dy: shift(place) };
         return [
           Plot.ruleY(dots, { ...where, x1: "low", x2: "high", stroke: colour, strokeWidth: 1.5 }),
           Plot.dot(dots, { ...where, x: "value", symbol, fill: colour, r: 3.5 }),
-          Plot.text(dots, { ...where, x: "high", text: "text", textAnchor: "start", dx: 7, fontSize: 11, className: "values" }),
+          Plot.text(dots, {
+            ...where,
+            x: "high",
+            text: "text",
+            textAnchor: "start",
+            dx: 7,
+            fontSize: 11,
+            className: "values",
+          }),
         ];
       }),
     ],
   });
-  return [list("legend", series.map((one) => [glyph(one), one.name])), described(plot, label)];
+  return [
+    list(
+      "legend",
+      series.map((one) => [glyph(one), one.name]),
+    ),
+    described(plot, label),
+  ];
 }
 
 // A mouse can hit a sliver, so it gets the whole map at once. A finger gets large cells, and scrolls.
@@ -58,11 +87,24 @@ function mapChart({ label, columns, rows, states, cells }, width) {
     marginBottom,
     style: { ...PLOT_STYLE, maxWidth: "none" },
     x: {
-      domain: d3.range(columns.length), padding: cellWidth < 8 ? 0 : 0.05, round: false, label: null,
-      axis: marginBottom ? "bottom" : null, tickRotate: -90, tickSize: 0, tickFormat: (x) => shortened(columns[x], marginBottom),
+      domain: d3.range(columns.length),
+      padding: cellWidth < 8 ? 0 : 0.05,
+      round: false,
+      label: null,
+      axis: marginBottom ? "bottom" : null,
+      tickRotate: -90,
+      tickSize: 0,
+      tickFormat: (x) => shortened(columns[x], marginBottom),
     },
     y: { domain: d3.range(rows.length), padding: 0.05, round: false, axis: null },
-    marks: [Plot.cell(cells, { x: ([x]) => x, y: ([, y]) => y, fill: ([, , state]) => states[state].colour, className: "cells" })],
+    marks: [
+      Plot.cell(cells, {
+        x: ([x]) => x,
+        y: ([, y]) => y,
+        fill: ([, , state]) => states[state].colour,
+        className: "cells",
+      }),
+    ],
   });
   const readout = element("p", { className: "caption readout" });
   const cellAt = ({ target }) => cells[target.__data__];
@@ -73,8 +115,15 @@ function mapChart({ label, columns, rows, states, cells }, width) {
     readout.textContent = `${rows[y]} on ${columns[x]}: ${states[state].name}`;
   };
   const names = Object.assign(list("names", rows), { style: `width: ${namesWidth}px; line-height: ${cellHeight}px` });
-  const scroller = element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label }, described(plot, label));
-  const legend = list("legend", states.map(({ name, colour }) => [glyph({ colour, glyph: "■" }), name]));
+  const scroller = element(
+    "div",
+    { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label },
+    described(plot, label),
+  );
+  const legend = list(
+    "legend",
+    states.map(({ name, colour }) => [glyph({ colour, glyph: "■" }), name]),
+  );
   return [legend, readout, element("div", { className: "grid" }, names, scroller)];
 }
 

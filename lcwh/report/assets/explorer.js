@@ -10,7 +10,11 @@ function nearNames(typed, names) {
     const own = pairs(name);
     return [name, (2 * [...own].filter((pair) => wanted.has(pair)).length) / (own.size + wanted.size)];
   });
-  return scored.filter(([, score]) => score > 0.3).sort((a, b) => b[1] - a[1]).slice(0, 4).map(([name]) => name);
+  return scored
+    .filter(([, score]) => score > 0.3)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 4)
+    .map(([name]) => name);
 }
 
 class CurveList extends Table {
@@ -36,7 +40,10 @@ class CurveList extends Table {
     if (this.rows.length) return omitted.length ? [...omitted, ELSEWHERE].join(" ") : "";
     if (omitted.length) return ["No curve on this page matches.", ...omitted, ELSEWHERE].join(" ");
     const selected = this.all.map(({ values }) => values).filter((values) => this.isSelected(values));
-    const near = nearNames(this.settings.words.trim(), selected.flatMap((row) => [row.learner, row.dataset_name]));
+    const near = nearNames(
+      this.settings.words.trim(),
+      selected.flatMap((row) => [row.learner, row.dataset_name]),
+    );
     const hint = near.length ? `Did you mean ${near.map((name) => `"${name}"`).join(" or ")}?` : "Loosen the filters.";
     return `No curve matches. ${hint}`;
   }
@@ -44,7 +51,8 @@ class CurveList extends Table {
   // Those that the filters name best. Where a search finds nothing in a sample, it may be among the rest.
   wantedOmissions() {
     const named = [...wordsOf(this.settings.words), ...wordsOf(`${this.settings.metric} ${this.settings.split}`)];
-    const timesNamed = ({ metric, split }) => wordsOf(`${metric} ${split}`).filter((word) => named.includes(word)).length;
+    const timesNamed = ({ metric, split }) =>
+      wordsOf(`${metric} ${split}`).filter((word) => named.includes(word)).length;
     const possible = this.omissions.filter((omission) => this.isSelected(omission));
     const most = d3.max([...possible, ...this.rows.map(({ values }) => values)], timesNamed);
     return possible.filter((one) => (most ? timesNamed(one) === most : one.is_sampled && !this.rows.length));
@@ -70,10 +78,13 @@ class CurveView {
 
   show(address) {
     const asked = chosenIds(address);
-    if (String(asked) === String(this.asked)) return;
-    this.asked = asked;
+    const isClose = address.has("close");
+    if (String(asked) === String(this.asked) && isClose === this.isClose) return;
+    Object.assign(this, { asked, isClose });
     const held = asked.filter((id) => this.curves.has(id));
-    const lines = shared.styles.slice(0, held.length).map((style, i) => ({ ...this.curves.get(held[i]), id: held[i], style }));
+    const lines = shared.styles
+      .slice(0, held.length)
+      .map((style, i) => ({ ...this.curves.get(held[i]), id: held[i], style }));
     const notes = [
       held.length < asked.length && `A chosen curve is not among those that this page holds. ${ELSEWHERE}`,
       lines.length < held.length && `Only the first ${lines.length} of the ${held.length} chosen curves are drawn.`,
@@ -89,16 +100,32 @@ class CurveView {
     const title = lines.length === 1 ? first.title : isOneGroup ? first.group : `${lines.length} curves`;
     const named = lines.map((line) => (isOneGroup ? line : { ...line, name: line.title }));
     // Scores of different kinds cannot share an axis.
-    const figures = d3.groups(named, ({ axes }) => String(axes)).map(([, own]) => ({ type: "curves", label: title, axes: own[0].axes, lines: own }));
+    const figures = d3
+      .groups(named, ({ axes }) => String(axes))
+      .map(([, own]) => ({ type: "curves", label: title, axes: own[0].axes, lines: own, isClose: this.isClose }));
     const frames = figures.map(() => element("figure", { className: "chart" }));
     const group = this.groups[first.group];
     const isWholeGroup = isOneGroup && group.ids.every((id) => this.asked.includes(id));
-    const contests = (isWholeGroup && lines.length > 1 ? group.contests : []).flatMap(([heading, said]) => [element("h3", {}, heading), list("", said)]);
-    const words = lines.length === 1 ? list("", first.sentences) : list("lines", named.map((line) => this.entry(line)));
+    const contests = (isWholeGroup && lines.length > 1 ? group.contests : []).flatMap(([heading, said]) => [
+      element("h3", {}, heading),
+      list("", said),
+    ]);
+    const words =
+      lines.length === 1
+        ? list("", first.sentences)
+        : list(
+            "lines",
+            named.map((line) => this.entry(line)),
+          );
     this.root.append(
       element("h2", {}, title),
       element("p", { className: "tools" }, ...this.offers(lines, isOneGroup && !isWholeGroup && group)),
-      element("div", { className: "beside" }, element("div", {}, ...frames), element("div", { className: "words" }, ...contests, words)),
+      element(
+        "div",
+        { className: "beside" },
+        element("div", {}, ...frames),
+        element("div", { className: "words" }, ...contests, words),
+      ),
     );
     frames.forEach((frame, i) => mount(frame, figures[i]));
   }
@@ -108,15 +135,19 @@ class CurveView {
     return [
       group && button(curvesAddress(group.ids), group.offer),
       !others.length && first.training && button(curvesAddress([first.id, first.training]), "With training scores"),
+      this.isClose ? button("#curve?close=", "Zoom out") : button("#curve?close=yes", "Zoom in"),
       button("#curves", "Add curves"),
       others.length && button("#curves?curves=", "Clear"),
     ].filter(Boolean);
   }
 
-  entry({ id, name, style, brief }) {
+  entry({ id, name, style, today, brief }) {
     const link = element("a", { href: curvesAddress([id]) }, name);
     const href = curvesAddress(this.asked.filter((other) => other !== id));
     const remove = element("a", { href, className: "remove", ariaLabel: `Remove ${name}` }, "Remove");
-    return [element("p", { className: "head" }, element("span", {}, glyph(style), link), remove), element("p", { className: "said" }, brief)];
+    return [
+      element("p", { className: "head" }, element("span", {}, glyph(style), link), today, remove),
+      list("said", brief),
+    ];
   }
 }

@@ -20,7 +20,10 @@ views.push(...[...document.querySelectorAll("details.table")].map(foldedTable));
 
 if (document.getElementById("explorer")) {
   const data = await readGzipped(document.getElementById("drawings"));
-  const parts = [new CurveList(document.getElementById("curves"), data), new CurveView(document.getElementById("curve"), data)];
+  const parts = [
+    new CurveList(document.getElementById("curves"), data),
+    new CurveView(document.getElementById("curve"), data),
+  ];
   views.push(...parts.map((part) => (address) => part.show(address)));
 }
 await arrive();

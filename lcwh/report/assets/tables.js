@@ -11,7 +11,11 @@ function csvCell(value) {
 
 // Without the punctuation around them, so that a pasted title finds its curves.
 function wordsOf(text) {
-  return text.toLowerCase().split(/\s+/).map((word) => word.replace(/^[("/]+|[)",:/]+$/g, "")).filter(Boolean);
+  return text
+    .toLowerCase()
+    .split(/\s+/)
+    .map((word) => word.replace(/^[("/]+|[)",:/]+$/g, ""))
+    .filter(Boolean);
 }
 
 function ordered(rows, sorting) {
@@ -67,15 +71,21 @@ class Table {
       header.ariaSort = settings.sort === name ? "ascending" : settings.sort === `-${name}` ? "descending" : null;
     }
     const words = wordsOf(settings.words ?? "");
-    const hasWords = (row) => words.every((word) => (row.searched ??= this.searchedText(row).toLowerCase()).includes(word));
-    this.rows = ordered(this.all.filter((row) => this.isSelected(row.values) && hasWords(row)), settings.sort);
+    const hasWords = (row) =>
+      words.every((word) => (row.searched ??= this.searchedText(row).toLowerCase()).includes(word));
+    this.rows = ordered(
+      this.all.filter((row) => this.isSelected(row.values) && hasWords(row)),
+      settings.sort,
+    );
     this.root.querySelector(".message").textContent = this.message();
     this.showPage();
   }
 
   // A column that the values lack rules nothing out.
   isSelected(values) {
-    return this.fields.every(({ name }) => !this.settings[name] || !(name in values) || values[name] === this.settings[name]);
+    return this.fields.every(
+      ({ name }) => !this.settings[name] || !(name in values) || values[name] === this.settings[name],
+    );
   }
 
   searchedText(row) {
