@@ -17,14 +17,7 @@ def verdicts(curves: Sequence[Findings]) -> list[str]:
     if first.curve.is_training:
         return [sentences.TRAINING]
     if len(curves) == 1:
-        ahead = [sentences.forecast(first, first.tenfold)] if first.tenfold else []
-        said = [*sentences.caveats(first), sentences.answer(first), f"Today it scores {sentences.today(first)}."]
-        return [
-            *said,
-            *ahead,
-            *filter(None, [sentences.target(first)]),
-            *_warnings({"this curve": first}, repeats_caveats=False),
-        ]
+        return _alone(first)
     named = dict(zip(names.apart([found.curve for found in curves]), curves, strict=True))
     trends, warnings = _trends(named, figures.resource(first.curve.axis)), _warnings(named, repeats_caveats=True)
     if _are_rivals(curves):
@@ -36,6 +29,17 @@ def verdicts(curves: Sequence[Findings]) -> list[str]:
     fields = [field for field in by_dataset.values() if len(field) > 1]
     behind = _still_behind(fields[0]) if len(by_dataset) == 1 else []
     return [*_best_means(fields), *trends, *behind, *warnings]
+
+
+def _alone(found: Findings) -> list[str]:
+    said = [
+        *sentences.caveats(found),
+        sentences.answer(found),
+        f"Today it scores {sentences.today(found)}.",
+        sentences.forecast(found, found.tenfold) if found.tenfold else None,
+        sentences.target(found),
+    ]
+    return [*filter(None, said), *_warnings({"this curve": found}, repeats_caveats=False)]
 
 
 def _best_means(fields: list[dict[str, Findings]]) -> list[str]:

@@ -149,8 +149,8 @@ def target(found: Findings) -> str | None:
     is_ahead = goal.reach in (Reach.AHEAD, Reach.OUT_OF_REACH)
     if is_ahead and found.trend is Trend.PLATEAUED and min(goal.chance_at_2x, goal.chance_at_10x) > _REAL_CHANCE:
         return (
-            f"The target of {trimmed(goal.score)} lies within the uncertainty of a level curve, so luck decides more than"
-            f" {resource(found.curve.axis)}. {_odds(goal)}"
+            f"The target of {trimmed(goal.score)} lies within the uncertainty of a level curve, so luck decides more"
+            f" than {resource(found.curve.axis)}. {_odds(goal)}"
         )
     return _target(found, goal)
 
@@ -299,7 +299,10 @@ def power_law(found: Findings) -> str | None:
         return None
     low, high = outlook.exponent_low, outlook.exponent_high
     exponent = min(Precision.of_range(low, high), Precision(3))
-    return f"The curve follows a power law with exponent {exponent(outlook.exponent)} (90% range {exponent.span(low, high)})."
+    return (
+        f"The curve follows a power law with exponent {exponent(outlook.exponent)}"
+        f" (90% range {exponent.span(low, high)})."
+    )
 
 
 def trust(found: Findings) -> str | None:

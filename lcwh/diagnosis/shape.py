@@ -46,7 +46,8 @@ class Shape:
 
 def shape_of(store: Store, source: str) -> Shape:
     (row,) = store.records(sql.read("queries", "source_shape"), source=source)
-    return Shape(source, **row | {"axis": Axis(row["axis"] or Axis.EXAMPLES)})
+    row["axis"] = Axis(row["axis"] or Axis.EXAMPLES)
+    return Shape(source, **row)
 
 
 def best_curves(store: Store, source: str, questions: Questions) -> list[Findings]:

@@ -33,7 +33,7 @@ DETAIL = [
         (len(STYLES), [*_ALWAYS, Kind.FORECAST_LINE]),
     )
 ]
-KEY = {kind.name: kind.capitalize() for kind in Kind}
+KEY = {kind.name: kind.value.capitalize() for kind in Kind}
 
 
 def address(curves: Iterable[Findings], *, is_close: bool = False) -> str:
@@ -70,8 +70,12 @@ def line(found: Findings, name: str) -> dict[str, Any]:
     return {
         "name": name,
         "decimals": found.precision.decimals,
-        "marks": [[m.kind.name, m.detail, *map(_thinned, (m.sizes, m.scores, m.lows, m.highs))] for m in marks],
+        "marks": [packed(mark) for mark in marks],
     }
+
+
+def packed(mark: chart.Mark) -> list[Any]:
+    return [mark.kind.name, mark.detail, *map(_thinned, (mark.sizes, mark.scores, mark.lows, mark.highs))]
 
 
 def drawings(curves: Sequence[Findings]) -> dict[str, Any]:

@@ -5,10 +5,11 @@ from functools import partial
 
 from lcwh.diagnosis import figures, summaries
 from lcwh.ingest.imbalance import METRICS
-from lcwh.plotting.chart import Kind
+from lcwh.plotting.chart import Kind, Mark
 from lcwh.quoting import literal
+from lcwh.report.drawings import packed
 from lcwh.report.section import Figure, Reader, Section
-from lcwh.report.table import Column, Row, compact, fetch
+from lcwh.report.table import Column, Row, fetch
 
 _MOST_RATIOS, _DECIMALS = 12, 3
 
@@ -75,7 +76,7 @@ def _by_ratio(rows: list[Row], metric: str) -> Figure:
     lines = []
     for ratio in sorted({row["minority_ratio"] for row in rows})[:_MOST_RATIOS]:
         own = [row for row in rows if row["minority_ratio"] == ratio]
-        mean = [Kind.MEAN.name, "", *(compact([row[name] for row in own]) for name in ("train_size", metric)), [], []]
+        mean = packed(Mark(Kind.MEAN, [row["train_size"] for row in own], [row[metric] for row in own]))
         lines.append({"name": figures.percent(ratio), "decimals": _DECIMALS, "marks": [mean]})
     name = metric.replace("_", " ")
     return {"type": "curves", "label": f"The {name} by minority share", "axes": ["training size", name], "lines": lines}

@@ -75,8 +75,8 @@ def _panel(curves: list[Findings], is_alone: bool) -> Panel:
         layout.Section("Who led when" if said[0] in findings else title, _unsaid(said, findings))
         for title, said in drawings.contests(curves)
     ]
-    opening = (None, []) if is_alone else (drawings.place_of(first), findings)
-    return Panel(*opening, figure, drawings.address(curves, is_close=True), lines, contests)
+    title, own_findings = (None, []) if is_alone else (drawings.place_of(first), findings)
+    return Panel(title, own_findings, figure, drawings.address(curves, is_close=True), lines, contests)
 
 
 def _unsaid(said: list[str], findings: list[str]) -> list[str]:

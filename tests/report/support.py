@@ -61,7 +61,7 @@ def step(page, n_entries):
 
 
 def drawn_lines(chart):
-    return chart.locator('.MEAN[data-mark="line"] path')
+    return chart.locator('[data-mark="line"] .MEAN path')
 
 
 def is_on_screen(locator):

@@ -35,7 +35,7 @@ def test_few_datasets_open_with_each_models_verdict(visit, few):
     )
     expect(page.locator(".source .trend")).to_have_text(["plateaued", "improving", "improving"])
     expect(drawn_lines(page.locator(".source"))).to_have_count(3)
-    expect(page.locator('.source .FORECAST[data-mark="rule"]')).to_have_count(3)
+    expect(page.locator('.source figure > svg [data-mark="rule"] .FORECAST')).to_have_count(3)
     expect(page.locator(".map, [data-name=learner_prevalence]")).to_have_count(0)
 
 
@@ -64,7 +64,7 @@ def test_the_tested_share_leads_with_its_values_by_the_marks(visit_once, many):
 
 
 def test_untested_drops_are_not_called_dips(out):
-    lcwh.diagnose(on_datasets(long_table({"a": [0.5, 0.7, 0.6, 0.8]}), range(10)), report=out)
+    lcwh.diagnose(on_datasets(long_table({"a": [0.5, 0.7, 0.4, 0.8]}), range(10)), report=out)
     html = out.read_text(encoding="utf-8")
     assert html.index("No curve was tested") < html.index("flags 10 of 10 curves, but it also flags 99%")
     assert "How often each learner has untested drops" in html
@@ -93,7 +93,7 @@ def test_training_curves_get_no_verdict_and_no_forecast(visit_once, out):
     assert all(valid[name] for name in judged)
     assert not any(train[name] for name in judged)
     page.locator("#curves tbody a").last.click()
-    expect(page.locator("#curve .key li")).to_have_text(["Mean ± 1 standard deviation"])
+    expect(page.locator("#curve .key li")).to_have_text(["Mean ± 1 standard deviation"], use_inner_text=True)
     expect(page.locator("#curve .words li")).to_contain_text(["So far", "These are training scores"])
 
 
@@ -153,7 +153,7 @@ def test_very_short_and_very_long_curves_are_drawn(visit_once, warehouse, out):
     warehouse.ingest(long_table({"short": [0.5]}), source="short")
     page = visit_once(warehouse.report(out))
     expect(page.locator("#source-2 .findings")).to_contain_text("a forecast needs 4 sizes")
-    expect(page.locator('#source-2 .MEAN[data-mark="dot"] path')).to_have_count(1)
+    expect(page.locator('#source-2 [data-mark="dot"] .MEAN path')).to_have_count(1)
     page.locator("#source-1 .head a").click()
     expect(page.locator("#curve")).to_contain_text("501 of 2,000 sizes are drawn")
 
