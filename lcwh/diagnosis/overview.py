@@ -27,7 +27,7 @@ def verdicts(curves: Sequence[Findings]) -> list[str]:
     for name, found in named.items():
         by_dataset[found.curve.dataset][name] = found
     fields = [field for field in by_dataset.values() if len(field) > 1]
-    behind = _still_behind(fields[0]) if len(by_dataset) == 1 else []
+    behind = [said for field in fields for said in _still_behind(field)] if len(fields) <= _MOST_DETAILED else []
     return [*_best_means(fields), *trends, *behind, *warnings]
 
 

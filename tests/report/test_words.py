@@ -153,7 +153,7 @@ def test_very_short_and_very_long_curves_are_drawn(visit_once, warehouse, out):
     warehouse.ingest(long_table({"short": [0.5]}), source="short")
     page = visit_once(warehouse.report(out))
     expect(page.locator("#source-2 .findings")).to_contain_text("a forecast needs 4 sizes")
-    expect(page.locator('#source-2 [data-mark="dot"] .MEAN path')).to_have_count(1)
+    expect(page.locator('#source-2 [data-mark="dot"] .MEAN > *')).to_have_count(1)
     page.locator("#source-1 .head a").click()
     expect(page.locator("#curve")).to_contain_text("501 of 2,000 sizes are drawn")
 

@@ -21,3 +21,17 @@ function list(className, items) {
 function glyph({ colour, glyph }) {
   return element("span", { ariaHidden: "true", style: `color: ${colour}` }, `${glyph} `);
 }
+
+const PLOT_STYLE = { fontSize: "12px", fontFamily: "inherit", overflow: "visible" };
+const CHARACTER_WIDTH = 7;
+
+// To a screen reader a chart is one image. The sentences and tables beside it say what it shows.
+function described(plot, label) {
+  for (const group of plot.querySelectorAll("[aria-label]")) {
+    group.dataset.mark = group.getAttribute("aria-label");
+    group.removeAttribute("aria-label");
+  }
+  plot.setAttribute("role", "img");
+  plot.setAttribute("aria-label", label);
+  return plot;
+}
