@@ -57,14 +57,7 @@ def _are_rivals(curves: Sequence[Findings]) -> bool:
 def _still_behind(named: dict[str, Findings]) -> list[str]:
     """A gain is not worth buying if another model has more already."""
     best_name, best = next(iter(named.items()))
-    sign = 1 if best.curve.higher_is_better else -1
-    behind = [
-        name
-        for name, found in named.items()
-        if found.trend is Trend.IMPROVING
-        and found.tenfold
-        and sign * found.precision.difference(found.tenfold.score, best.last_score) < 0
-    ]
+    behind = [name for name, found in named.items() if found is not best and found.stays_behind(best.last_score)]
     if not behind:
         return []
     bar = f"the {best.precision(best.last_score)} that {best_name} has today"
@@ -105,6 +98,7 @@ def _warnings(named: dict[str, Findings], repeats_caveats: bool) -> list[str]:
         backing, context = found.tenfold and found.outlook and found.outlook.backing, found.context
         warnings = {
             "There is a real dip in {}.": found.dip_test.verdict is Dip.FOUND,
+            "Even at 10×, the forecast for {} falls short of its own earlier best.": sentences.shortfall(found),
             "A run diverged, and is left out of {}.": found.diverged_runs,
             "Treat the forecast for {} with caution: it failed its backtest.": backing is Backing.FAILED,
             "The forecast for {} is a rough guide: there are too few sizes to check it.": backing is Backing.UNCHECKED,

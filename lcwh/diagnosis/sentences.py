@@ -108,7 +108,15 @@ def answer(found: Findings) -> str:
     if outlook.trend is Trend.GETTING_WORSE:
         return f"{verdict}: the chance that 10× as much loses {least} or more is {loses}."
     risk = f", and that it loses as much {loses}" if outlook.chance_of_loss > outlook.chance_of_gain + 0.1 else ""
-    return f"{verdict}: the chance that 10× as much gains {least} or more is {gains}{risk}."
+    return f"{verdict}: the chance that 10× as much gains {least} or more is {gains}{risk}.{shortfall(found)}"
+
+
+def shortfall(found: Findings) -> str:
+    """To follow the answer. Recovering from a fall counts as a gain, which a smaller size may give for nothing."""
+    if not ((outlook := found.outlook) and found.stays_behind(outlook.best_score)):
+        return ""
+    best = f"{found.precision(outlook.best_score)} that it had at {_place(found.curve, outlook.best_size)}"
+    return f" Yet it is not forecast to regain the {best}."
 
 
 def _why_unknown(found: Findings) -> str:

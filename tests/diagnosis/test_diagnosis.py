@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -94,3 +95,9 @@ def test_a_file_is_diagnosed_without_the_slow_imports(small_file):
 def test_a_single_run_that_worsens_throughout_has_not_plateaued():
     (curve,) = lcwh.diagnose({"n": [100, 200, 400, 800], "loss": [0.61, 0.71, 0.76, 0.79]})
     assert (curve["trend"], curve["has_plateaued"]) == ("getting worse", False)
+
+
+def test_a_recovery_that_stays_below_the_earlier_best_says_so():
+    (curve,) = lcwh.diagnose(long_table({"a": noisy([0.8, 0.95, 0.3, 0.4, 0.47, 0.52, 0.56, 0.59])}))
+    assert curve["trend"] == "improving"
+    assert re.search(r"not forecast to regain the 0\.95\d? that it had at size 32", curve["sentences"][0])

@@ -14,6 +14,7 @@ def test_ticked_curves_share_one_scale_and_all_learners_are_a_click_away(visit, 
     for name in ("level", "weak"):
         page.get_by_label(f"Compare {name} on").check()
     page.get_by_text("Compare these 2").click()
+    assert is_on_screen(chart.locator("svg").first)
     expect(drawn_lines(chart)).to_have_count(2)
     level, weak = (line.bounding_box() for line in drawn_lines(chart).all())
     # On scales of their own, both would fill the height.

@@ -79,7 +79,7 @@ function mapChart({ label, columns, rows, states, cells }, width) {
   const fitted = Math.min((width - namesWidth) / columns.length, 48);
   const needsLargeCells = width < NARROW || matchMedia("(pointer: coarse)").matches;
   const cellWidth = Math.max(fitted, needsLargeCells ? cellHeight : 3);
-  const marginBottom = cellWidth >= 14 ? widthOfNames(columns, 150) : 0;
+  const marginBottom = cellWidth >= 14 ? widthOfNames(columns, 150) + 10 : 0;
   const plot = Plot.plot({
     width: Math.floor(cellWidth * columns.length),
     height: cellHeight * rows.length + marginBottom,
@@ -94,7 +94,7 @@ function mapChart({ label, columns, rows, states, cells }, width) {
       axis: marginBottom ? "bottom" : null,
       tickRotate: -90,
       tickSize: 0,
-      tickFormat: (x) => shortened(columns[x], marginBottom),
+      tickFormat: (x) => shortened(columns[x], marginBottom - 10),
     },
     y: { domain: d3.range(rows.length), padding: 0.05, round: false, axis: null },
     marks: [
@@ -107,6 +107,7 @@ function mapChart({ label, columns, rows, states, cells }, width) {
     ],
   });
   const readout = element("p", { className: "caption readout" });
+  if (cellWidth > fitted) readout.textContent = `Scroll sideways for all ${columns.length} datasets.`;
   const cellAt = ({ target }) => cells[target.__data__];
   // Browsers send no click after a swipe.
   plot.querySelector(".cells").onclick = (event) => follow(curvesAddress([cellAt(event)[3]]));
