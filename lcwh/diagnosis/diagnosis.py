@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from functools import cached_property
 from html import escape
@@ -132,7 +132,7 @@ def _as_json(found: Findings) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     if is_dataclass(value):
-        return {name: _plain(part) for name, part in vars(value).items()}
+        return {one.name: _plain(getattr(value, one.name)) for one in fields(value)}
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if isinstance(value, Enum):

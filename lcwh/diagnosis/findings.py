@@ -1,6 +1,7 @@
 """What the warehouse has found of a curve. Each field is the column of that name in the view that its class names."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf, isfinite
 from typing import Any
 
@@ -272,7 +273,7 @@ class Findings:
         """Without a run that diverged."""
         return self.outlook.last_score if self.outlook else self.curve.scores[-1]
 
-    @property
+    @cached_property
     def precision(self) -> Precision:
         """One for all of a curve's scores: what its narrowest forecast supports, and enough for a gain that counts."""
         supported = [Precision.of_range(one.low, one.high) for one in self.forecasts if isfinite(one.score)]
