@@ -98,6 +98,8 @@ def test_a_single_run_that_worsens_throughout_has_not_plateaued():
 
 
 def test_a_recovery_that_stays_below_the_earlier_best_says_so():
-    (curve,) = lcwh.diagnose(long_table({"a": noisy([0.8, 0.95, 0.1, 0.2, 0.3, 0.38, 0.45, 0.5, 0.54, 0.57, 0.6, 0.62])}))
+    (curve,) = lcwh.diagnose(
+        long_table({"a": noisy([0.8, 0.95, 0.1, 0.2, 0.3, 0.38, 0.45, 0.5, 0.54, 0.57, 0.6, 0.62])})
+    )
     assert curve["trend"] == "improving"
     assert re.search(r"not forecast to regain the 0\.95\d? that it had at size 32", curve["sentences"][0])
