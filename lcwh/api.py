@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from lcwh.diagnosis.diagnosis import Diagnosis
+    from lcwh.diagnosis.questions import Questions
     from lcwh.ingest.source import Source
     from lcwh.studies.comparison import Reproduction
 
@@ -270,7 +271,12 @@ class Warehouse:
         self._store.remove(source)
 
     def diagnose(
-        self, source: str | Iterable[str] | None = None, *, target: float | None = None, at: Horizons = ()
+        self,
+        source: str | Iterable[str] | None = None,
+        *,
+        target: float | None = None,
+        at: Horizons = (),
+        report: PathLike | None = None,
     ) -> "Diagnosis":
         """Say whether more data would help, from the stored results.
 
@@ -278,7 +284,7 @@ class Warehouse:
         ----------
         source : str or list of str, optional
             Only these sources.
-        target, at
+        target, at, report
             As in `lcwh.diagnose`.
 
         Returns
@@ -288,7 +294,10 @@ class Warehouse:
         from lcwh.diagnosis.diagnosis import diagnose_sources
         from lcwh.diagnosis.questions import Questions
 
-        return diagnose_sources(self._store, source, Questions.of(target, at))
+        questions = Questions.of(target, at)
+        _check_report(report, ())
+        _write_report(self._store, report, source, questions)
+        return diagnose_sources(self._store, source, questions)
 
     def query(self, sql: str, params: Mapping[str, object] | Sequence[object] | None = None) -> "pd.DataFrame":
         """Run read-only SQL, with lcwh's functions.
@@ -484,9 +493,9 @@ class Warehouse:
             The file.
         """
         from lcwh.diagnosis.questions import Questions
-        from lcwh.report import write_report
 
-        return write_report(self._store, Path(out), self._store.source_names(source), Questions())
+        _write_report(self._store, out, source, Questions())
+        return Path(out)
 
 
 def diagnose(
@@ -548,14 +557,13 @@ def diagnose(
     if not inputs:
         raise LcwhError("Give diagnose a file, a data frame or the result of scikit-learn's learning_curve.")
     questions = Questions.of(target, at)
+    _check_plot(plot)
+    _check_report(report, inputs)
     # No sentence needs these two, and a chart needs only the fits.
     unneeded = {"shapes"} if plot or report else {"shapes", "fits"}
     with Store.in_memory() as store:
         store.load(_sources(inputs, source, options), ANALYSES.keys() - unneeded, all_curves)
-        if report is not None:
-            from lcwh.report import write_report
-
-            write_report(store, Path(report), store.source_names(None), questions)
+        _write_report(store, report, None, questions)
         return _plotted(diagnose_sources(store, None, questions), plot)
 
 
@@ -565,6 +573,22 @@ def _check_plot(path: PathLike | None) -> None:
         from lcwh.plotting.canvas import check_format
 
         check_format(Path(path))
+
+
+def _check_report(path: PathLike | None, inputs: Sequence[object]) -> None:
+    if path is not None:
+        from lcwh.report import check_report_path
+
+        check_report_path(Path(path), [Path(one) for one in inputs if isinstance(one, str | Path)])
+
+
+def _write_report(
+    store: Store, path: PathLike | None, source: str | Iterable[str] | None, questions: "Questions"
+) -> None:
+    if path is not None:
+        from lcwh.report import write_report
+
+        write_report(store, Path(path), store.source_names(source), questions)
 
 
 def _plotted(diagnosis: "Diagnosis", path: PathLike | None) -> "Diagnosis":

@@ -1,11 +1,10 @@
 """The command that answers in words."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from lcwh.cli.common import ANSWER_OPTIONS, READING_OPTIONS, given, print_diagnosis, store, warehouse
+from lcwh.cli.common import ANSWER_OPTIONS, READING_OPTIONS, given, print_diagnosis, warehouse
 from lcwh.feedback import notice
 from lcwh.spelling import argument
 
@@ -34,31 +33,17 @@ def diagnose(
 
     if bool(files) == bool(source):
         raise click.UsageError("Give either files, or a stored source with --source.")
-    if report is not None:
-        from lcwh.report import check_report_path
-
-        check_report_path(Path(report), [Path(name) for name in files])
     if files:
         diagnosis = api.diagnose(*files, target=target, at=at, plot=plot, report=report, **given(reading))
     else:
         for name in given(reading):
             raise click.UsageError(f"{argument(name)} is for files, and a stored source has been read already.")
-        diagnosis = warehouse().diagnose(source, target=target, at=at)
+        diagnosis = warehouse().diagnose(source, target=target, at=at, report=report)
         if plot:
             diagnosis.plot(plot)
-        if report:
-            _report_stored(Path(report), source, target, at)
     print_diagnosis(diagnosis, style, plot)
     if report:
         notice(f"Wrote {report}.")
-
-
-def _report_stored(out: Path, sources: tuple[str, ...], target: float | None, at: tuple[str, ...]) -> None:
-    from lcwh.diagnosis.questions import Questions
-    from lcwh.report import write_report
-
-    stored = store()
-    write_report(stored, out, stored.source_names(sources), Questions.of(target, at))
 
 
 COMMANDS = [diagnose]

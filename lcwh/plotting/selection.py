@@ -46,9 +46,15 @@ def choose(store: Store, filters: dict[str, Names], where: str | None) -> list[R
 
 
 def _named(curves: list[Row], part: str, names: list[str], context: str) -> list[Row]:
-    columns = ("dataset", "dataset_name") if part == "dataset" else (part,)
-    known = dict.fromkeys(curve[column] for column in reversed(columns) for curve in curves)
+    known = dict.fromkeys(name for curve in curves for name in _names_of(curve, part))
     for name in names:
         if name not in known:
             raise LcwhError((f"With {context}: " if context else "") + str(unknown_name(part, name, known)))
-    return [curve for curve in curves if any(curve[column] in names for column in columns)]
+    return [curve for curve in curves if any(name in names for name in _names_of(curve, part))]
+
+
+def _names_of(curve: Row, part: str) -> tuple[str, ...]:
+    if part != "dataset":
+        return (curve[part],)
+    # A name that several datasets share chooses them all.
+    return curve["dataset_name"].removesuffix(f" ({curve['dataset']})"), curve["dataset_name"], curve["dataset"]
