@@ -16,7 +16,7 @@ from benchmarks.lcdb_data import lcdb
 from lcwh.stats.dip_constants import SHIPPED, DipConstants, Weighting
 from lcwh.stats.dip_contrasts import Contrasts, MeanPath, contrast_weights
 from lcwh.stats.dips import Evidence, prepared
-from lcwh.stats.repeats import RepeatBatch, in_batches
+from lcwh.stats.repeats import tabulate_grid
 
 ALPHA = 0.05
 N_DRAWS = 2
@@ -24,7 +24,7 @@ N_DRAWS = 2
 STEPS = (2, 2**0.5)
 # Smaller gains in power only fit the noise of the draws.
 LEAST_GAIN = 0.001
-SHRINKAGE = ("prior_weight", "prior_freedom", "neighbourhood")
+SHRINKAGE = ("prior_weight", "prior_freedom", "neighbourhood", "least_own_share")
 CORRECTION = ("least_share", "caution", "sharpness", "order")
 LAYOUTS = (*SHIPPED.weighting.short_layouts, SHIPPED.weighting.wide_layout)
 WEIGHTS = ("weight", "end_weight")
@@ -73,16 +73,13 @@ class Trial:
     """Fixed draws, so that all candidates meet the same curves. `cases` yields (truth's name, scores)."""
 
     def __init__(self, cases):
-        members, ready, self.n_curves = {}, {}, 0
+        members, batches, self.n_curves = {}, [], 0
         for truth, scores in cases:
-            sizes = np.arange(1.0, scores.shape[1] + 1)[None]
-            for table in scores:
-                members.setdefault((truth, table.shape[1]), []).append(self.n_curves)
-                if not isinstance(curve := prepared(RepeatBatch(sizes, table[None], 0)), str):
-                    ready[self.n_curves] = curve
-                self.n_curves += 1
+            members.setdefault((truth, scores.shape[2]), []).extend(self.n_curves + np.arange(len(scores)))
+            ready = prepared(tabulate_grid(np.arange(1.0, scores.shape[1] + 1), scores))
+            batches += [(self.n_curves + numbers, batch) for numbers, batch in ready]
+            self.n_curves += len(scores)
         self.members = {cell: np.array(numbers) for cell, numbers in members.items()}
-        batches = list(in_batches(ready))
         self.tested = np.concatenate([numbers for numbers, _ in batches])
         self.scores = [batch.scores for _, batch in batches]
         self.shrinkage, self.paths, self.contrasts = None, [], []
@@ -109,7 +106,7 @@ class Trial:
             self.contrasts = [Contrasts.of(path, constants) for path in self.paths]
         weights = {n: contrast_weights(n, constants.weighting) for n in {scores.shape[1] for scores in self.scores}}
         return [
-            Evidence.of(contrasts, weights[path.levels.shape[1]], path.mean_freedom, constants.correction)
+            Evidence.of(contrasts, weights[path.levels.shape[1]], path.most_freedom, constants.correction)
             for contrasts, path in zip(self.contrasts, self.paths, strict=True)
         ]
 

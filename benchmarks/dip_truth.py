@@ -46,6 +46,8 @@ def synthetic_noise(kind, n_curves, n_sizes, rng):
     shape = (n_curves, n_sizes, 200)
     if kind == "uneven":
         scale = scale * rng.lognormal(0, 0.5, scale.shape)
+    if kind == "one noisy size":
+        scale[np.arange(n_curves), rng.integers(n_sizes, size=n_curves)] *= 10
     noise = rng.standard_t(3, shape) / np.sqrt(3) if kind == "heavy-tailed" else rng.normal(size=shape)
     noise *= scale[..., None]
     if kind == "drifting":

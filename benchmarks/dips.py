@@ -11,32 +11,26 @@ import numpy as np
 from benchmarks import dip_truth
 from benchmarks.harness import show
 from benchmarks.lcdb_data import lcdb
-from lcwh.stats.batch import CurveBatch
+from lcwh.stats.batch import CurveBatch, RaggedCurves
 from lcwh.stats.dips import dip_tests, prepared
 from lcwh.stats.monotonicity import find_drops, summarise
-from lcwh.stats.repeats import RepeatBatch, in_batches, tabulate
+from lcwh.stats.repeats import RepeatBatch, tabulate
 from lcwh.stats.shapes import shapes
 from lcwh.stats.summaries import SummaryBatch
 
 REPEATS = (25, 10, 5, 3)
 TREADS = (2, 3, 5)
 FALL = ("start_size", "end_size", "depth_low", "depth_high")
-NOISES = ("gaussian", "heavy-tailed", "unpaired", "uneven", "drifting", "gaps", "discrete")
+NOISES = ("gaussian", "heavy-tailed", "unpaired", "uneven", "one noisy size", "drifting", "gaps", "discrete")
 
 
 def detect(scores, is_paired=True, has_rivals=False):
     """Each detector's verdicts, and where lcwh places the fall."""
     n_curves, n_sizes, n_repeats = scores.shape
-    sizes = np.repeat(np.arange(n_sizes, dtype=float), n_repeats)
-    repeats = np.tile(np.arange(n_repeats), n_sizes) if is_paired else np.arange(len(sizes))
-    curves = {
-        number: tabulate(sizes[kept], repeats[kept], curve[kept])
-        for number, curve in enumerate(scores.reshape(n_curves, -1))
-        if (kept := np.isfinite(curve)).any()
-    }
+    owners, rows, repeats = np.nonzero(np.isfinite(scores))
+    points = RaggedCurves(rows.astype(float), scores[owners, rows, repeats], owners, n_curves)
     found = defaultdict(lambda: np.full(n_curves, np.nan))
-    ready = {number: result for number, curve in curves.items() if not isinstance(result := prepared(curve), str)}
-    for rows, batch in in_batches(ready):
+    for rows, batch in prepared(tabulate(points, repeats * (1.0 if is_paired else np.nan))):
         tested = dip_tests(batch)
         for name in ("p_value", *FALL):
             found[name][rows] = tested[name]

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.harness import BASELINES, lcwh, python, race, run, show, versus
 from lcwh.ingest.lcdb import package_folder
-from lcwh.warehouse.exporting import summaries
+from lcwh.warehouse.schema import public_relations
 
 
 def main(folder):
@@ -29,7 +29,7 @@ def main(folder):
     )
     print(f"Tests and shapes add {tested.seconds - untested.seconds:.2f} s to an ingest.")
     analyze = lcwh(full, "analyze", "--analyses", "monotonicity", "--threshold-factor", 0.5)
-    views = {name: race(lcwh(full, "query", f"from {name} limit 100"), bare) for name in summaries()}
+    views = {name: race(lcwh(full, "query", f"from {name} limit 100"), bare) for name in public_relations()}
     slowest = max(views, key=lambda name: views[name][0].seconds)
     show(
         "Whole processes",

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lcwh.feedback import printable
 
+_SIGNS = "alpha beta gamma delta varepsilon lambda mu sigma rho tau geq leq approx"
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     # After the end of a row, these would be read as its options.
     | {character: f"{{{character}}}" for character in "[]*"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\textasciigrave{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
+    # pdfLaTeX knows these only as mathematics.
+    | {sign: f"$\\{name}$" for sign, name in zip("αβγδελμσρτ≥≤≈", _SIGNS.split(), strict=True)}
 )
 
 
@@ -38,10 +41,16 @@ def latex_lines(header: Sequence[str], rows: Sequence[Sequence[str]], right: Seq
     """A tabular for the booktabs package."""
 
     def line(cells: Sequence[str]) -> str:
-        return " & ".join(re.sub("-(?=-)", "-{}", cell.translate(_LATEX)) for cell in cells) + r" \\"
+        return " & ".join(map(_latex_cell, cells, right)) + r" \\"
 
     yield r"\begin{tabular}{" + "".join("r" if is_right else "l" for is_right in right) + "}"
     yield from (r"\toprule", line(header), r"\midrule", *map(line, rows), r"\bottomrule", r"\end{tabular}")
+
+
+def _latex_cell(cell: str, is_number: bool) -> str:
+    if is_number and (scientific := re.fullmatch(r"(-?[\d.]+)e([-+]\d+)", cell)):
+        return rf"${scientific[1]} \times 10^{{{int(scientific[2])}}}$"
+    return re.sub("-(?=-)", "-{}", cell.translate(_LATEX))
 
 
 def text_table(rows: Sequence[dict[str, object]], lines: Callable[..., Iterator[str]] = aligned) -> str:

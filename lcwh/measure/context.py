@@ -12,7 +12,7 @@ from lcwh.measure.plan import Plan
 from lcwh.measure.scoring import metric_for
 from lcwh.metrics import words_of
 from lcwh.stats import dips
-from lcwh.stats.repeats import RepeatBatch
+from lcwh.stats.repeats import tabulate_grid
 from lcwh.stats.verdicts import Dip
 
 
@@ -47,12 +47,11 @@ def has_drift(plan: Plan, outcomes: dict[Task, Outcome], learner: str, metric: s
     for task, score in plan.held_out_scores(outcomes, learner, metric).items():
         scores[0, sizes.index(task.size), task.repeat] = score
     sign = 1 if metric_for(metric).higher_is_better else -1
-    curve = dips.prepared(RepeatBatch(np.array([sizes], dtype=float), sign * scores, scores.shape[2]))
-    if isinstance(curve, str):
-        return False
-    test, means = dips.dip_tests(curve), np.nanmean(curve.scores[0], axis=1)
-    is_lasting = means[-1] < means[curve.sizes[0] <= test["start_size"][0]].max(initial=-np.inf) - test["depth"][0] / 2
-    return bool(test["verdict"][0] == Dip.FOUND and is_lasting)
+    for _, curve in dips.prepared(tabulate_grid(np.array(sizes, dtype=float), sign * scores)):
+        test, means = dips.dip_tests(curve), curve.means[0]
+        peak = means[curve.sizes[0] <= test["start_size"][0]].max(initial=-np.inf)
+        return bool(test["verdict"][0] == Dip.FOUND and means[-1] < peak - test["depth"][0] / 2)
+    return False
 
 
 def group_noun(column: str | None) -> str:

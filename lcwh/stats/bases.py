@@ -121,7 +121,9 @@ class Line(_OnAxis):
 
 def _peaked(position: FloatArray, rate: FloatArray) -> FloatArray:
     """exp(rate * position), scaled to a peak of 1."""
-    return _exp(rate * position - np.maximum(rate, 0))
+    exponent = rate * position
+    exponent -= np.maximum(rate, 0)
+    return _exp(exponent)
 
 
 def _unpeaked(weight: FloatArray, rate: FloatArray, origin: FloatArray, length: FloatArray) -> FloatArray:
@@ -303,7 +305,11 @@ class Stretched(_OnAxis):
 
     def values(self, features: list[FloatArray], at: FloatArray) -> FloatArray:
         direction, depth, bend = self._from_peak(at)
-        return _exp(np.expm1((features[0] - (direction < 0)) * (direction * bend)) * (-depth / np.expm1(bend)))
+        values = features[0] - (direction < 0).astype(float)
+        values *= direction * bend
+        np.expm1(values, out=values)
+        values *= -depth / np.expm1(bend)
+        return _exp(values)
 
     def starts(self, features: list[FloatArray]) -> FloatArray:
         return _STRETCHED_GRID

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -55,7 +56,7 @@ class RaggedCurves:
     owners: IntArray
     n_curves: int
 
-    @property
+    @cached_property
     def n_points(self) -> IntArray:
         return np.bincount(self.owners, minlength=self.n_curves)
 
@@ -75,10 +76,11 @@ class RaggedCurves:
         means = np.add.reduceat(ordered.scores, starts) / np.diff(starts, append=len(ordered.scores))
         return replace(ordered.keep(starts), scores=means)
 
-    def batches(self, wanted: BoolArray | None = None) -> Iterator[tuple[IntArray, CurveBatch]]:
+    def batches(self, wanted: BoolArray | None = None, least_width: int = 0) -> Iterator[tuple[IntArray, CurveBatch]]:
         """Curves of similar length together, each batch with the numbers of its curves."""
         n_points = self.n_points
-        widths = np.where(n_points > 0 if wanted is None else wanted, _padded_width(n_points), 0)
+        widths = np.maximum(_padded_width(n_points), least_width)
+        widths = np.where(n_points > 0 if wanted is None else wanted, widths, 0)
         for width in np.unique(widths[widths > 0]):
             rows = np.flatnonzero(widths == width)
             points = self.places(rows, width)

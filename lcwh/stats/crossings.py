@@ -1,34 +1,45 @@
 """Where one curve overtakes another, for many pairs at once."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy.special import stdtr
 
 from lcwh.stats.batch import ROUND_OFF, Columns, FloatArray, IntArray
-from lcwh.stats.comparisons import unpaired_errors
+from lcwh.stats.comparisons import tested_leads
 
 _ALPHA = 0.05
 
 
-def crossings(pairs: IntArray, sizes: FloatArray, first: FloatArray, second: FloatArray) -> tuple[IntArray, Columns]:
-    """The pair of each crossing, and its description.
+@dataclass(frozen=True)
+class Meetings:
+    """One entry per pair of curves and size that both have, in order. `tested_leads` describes the arrays."""
 
-    There is one entry per pair and common size, in order. `first` and `second` hold rows of oriented means,
-    standard deviations and counts.
+    pairs: IntArray
+    sizes: FloatArray
+    sides: FloatArray
+    paired: FloatArray
+    held_out_ratios: FloatArray
+
+    def take(self, entries: IntArray) -> Self:
+        return type(self)(*(values.take(entries, axis=-1) for values in vars(self).values()))
+
+
+def crossings(meetings: Meetings) -> tuple[IntArray, Columns]:
+    """The pair of each crossing, and its description. The means are oriented so that higher is better.
 
     A crossing exceeds the noise if the spell in the lead that it begins is clear, and the last clear spell before it
     was the rival's. So a reversal counts once, however often the curves wobble across each other on the way.
     """
-    leads = first[0] - second[0]
-    untied = np.abs(leads) > ROUND_OFF * np.maximum(np.abs(first[0]), np.abs(second[0]))
-    pairs, sizes, leads, first, second = (
-        pairs[untied],
-        sizes[untied],
-        leads[untied],
-        first[:, untied],
-        second[:, untied],
-    )
+    first, second = meetings.sides[0]
+    signs = np.sign(first - second) * (np.abs(first - second) > ROUND_OFF * np.maximum(np.abs(first), np.abs(second)))
+    n_ahead, n_behind = (np.bincount(meetings.pairs, signs == sign) for sign in (1, -1))
+    meetings = meetings.take(np.flatnonzero((signs != 0) & (n_ahead * n_behind > 0)[meetings.pairs]))
+    pairs, sizes, leads = meetings.pairs, meetings.sizes, np.subtract(*meetings.sides[0])
+
     starts = np.flatnonzero((np.diff(pairs, prepend=-1) != 0) | (np.diff(np.sign(leads), prepend=0) != 0))
-    spell_p = np.fmin.reduceat(_lead_p_values(pairs, leads, first, second), starts)
+    spell_p = np.fmin.reduceat(_lead_p_values(meetings, leads), starts)
     spell_pairs, is_first_ahead = pairs[starts], leads[starts] > 0
     spells = 1 + np.flatnonzero(np.diff(spell_pairs) == 0)
     last_clear = np.maximum.accumulate(np.where(spell_p < _ALPHA, np.arange(len(starts)), -1))[spells - 1]
@@ -52,14 +63,17 @@ def crossings(pairs: IntArray, sizes: FloatArray, first: FloatArray, second: Flo
     }
 
 
-def _lead_p_values(pairs: IntArray, leads: FloatArray, first: FloatArray, second: FloatArray) -> FloatArray:
-    """One-sided, by Welch's test; NaN without a spread.
+def _lead_p_values(meetings: Meetings, leads: FloatArray) -> FloatArray:
+    """One-sided; NaN without a spread.
 
     Each is corrected for the sizes at which its curve could have led by chance: all but the rival's clear ones.
     """
+    tested, pairs = tested_leads(meetings.sides, meetings.paired, meetings.held_out_ratios), meetings.pairs
     with np.errstate(all="ignore"):
-        error, freedom = unpaired_errors(np.array([first[1], second[1]]), np.array([first[2], second[2]]))
-        p_values = np.where(error > ROUND_OFF * np.abs(leads), stdtr(freedom, -np.abs(leads) / error), np.nan)
+        t = np.where(
+            tested["error"] > ROUND_OFF * np.abs(leads), np.sign(leads) * tested["lead"] / tested["error"], np.nan
+        )
+    p_values = stdtr(tested["freedom"], -t)
     n_sizes, side = np.bincount(pairs)[pairs], 2 * pairs + (leads > 0)
     n_clear = np.bincount(side, p_values * n_sizes < _ALPHA, minlength=2 * pairs.max(initial=0) + 2)
     return np.minimum(p_values * (n_sizes - n_clear[side ^ 1]), 1)

@@ -19,7 +19,7 @@ class Layout(NamedTuple):
         return self.before + self.gap + self.after
 
 
-_WIDE = Layout(6, 0, 3, weight=0.55, end_weight=8)
+_WIDE = Layout(6, 0, 3, weight=0.55, end_weight=9)
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,13 @@ class Shrinkage:
 
     # Calibrated.
     # How many degrees of freedom the neighbours' variance counts for in the average with the contrast's own.
-    prior_weight: float = 15.0
+    prior_weight: float = 14.0
     # How many it adds to the t-distribution. Fewer, because the neighbours' noise is only roughly the same.
-    prior_freedom: float = 4.0
+    prior_freedom: float = 5.0
     # The standard deviation, in sizes, of the kernel that says who the neighbours are. Wider is steadier but biased.
     neighbourhood: float = 2.5
+    # The least share of its own variance that a contrast keeps, since one size can be far noisier than its neighbours.
+    least_own_share: float = 0.7
 
     # Chosen by design.
     # The kernel ends this many steps away, beyond three of its standard deviations.
@@ -53,9 +55,9 @@ class Weighting:
     short_layouts: tuple[Layout, ...] = (
         Layout(1, 0, 1, weight=1, end_weight=1),
         # Falls that take two steps.
-        Layout(1, 1, 1, weight=0.3, end_weight=0.3),
+        Layout(1, 1, 1, weight=0.35, end_weight=0.35),
         # Slow declines, which show only across a gap.
-        Layout(2, 2, 1, weight=0.55, end_weight=23),
+        Layout(2, 2, 1, weight=0.45, end_weight=25),
     )
     # The first of the wide ones. Each further one is twice as wide and, overlapping more, weighs a quarter.
     wide_layout: Layout = _WIDE
@@ -70,13 +72,13 @@ class Correction:
 
     # Calibrated.
     # Sets the level. Half the weight falls on a flat curve, so it takes about 2 to restore the full correction.
-    scale: float = 2.2
+    scale: float = 2.25
     # Keeps some correction on a curve that rises everywhere else.
-    least_share: float = 0.015
+    least_share: float = 0.012
     # The fewer the repeats, the less a t-distribution can be trusted with skewed noise.
-    caution: float = 1.4
+    caution: float = 4.0
     # A contrast counts as falling by Φ(sharpness * t): nearly its sign, but with no jump in the p-value.
-    sharpness: float = 6.0
+    sharpness: float = 5.0
     # The weighted p-values are pooled as a norm of this order. Below infinity, several telling contrasts add up.
     order: float = 3.0
 

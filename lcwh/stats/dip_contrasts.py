@@ -68,8 +68,8 @@ class MeanPath:
         return cls(levels, influences, own, step_counts, step_variances, local, least[:, None])
 
     @property
-    def mean_freedom(self) -> FloatArray:
-        return self.step_counts.mean(axis=1) - 1
+    def most_freedom(self) -> FloatArray:
+        return self.step_counts.max(axis=1) - 1
 
     def pair_error(self, start: IntArray, end: IntArray, shrinkage: Shrinkage) -> FloatArray:
         """The standard error of the difference between two sizes of each curve."""
@@ -80,7 +80,8 @@ class MeanPath:
 
 
 def _shrunk(observed: FloatArray, freedom: FloatArray, expected: FloatArray, shrinkage: Shrinkage) -> FloatArray:
-    return (shrinkage.prior_weight * expected + freedom * observed) / (shrinkage.prior_weight + freedom)
+    mean = (shrinkage.prior_weight * expected + freedom * observed) / (shrinkage.prior_weight + freedom)
+    return np.maximum(mean, shrinkage.least_own_share * observed)
 
 
 def _running_sum(values: FloatArray) -> FloatArray:
@@ -115,7 +116,9 @@ class Contrasts:
             _running_sum,
             (path.levels, path.influences, path.own_variances, path.local_variances, 1 / path.step_counts),
         )
-        borrowable = path.mean_freedom[:, None] * (n_sizes - 2) / shrinkage.sizes_to_double_freedom
+        borrowable = (
+            (path.step_counts.mean(axis=1, keepdims=True) - 1) * (n_sizes - 2) / shrinkage.sizes_to_double_freedom
+        )
         borrowed = np.minimum(shrinkage.prior_freedom, borrowable)
         parts = []
         for layout in _layouts(n_sizes, constants.weighting):

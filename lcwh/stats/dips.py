@@ -5,16 +5,18 @@ what the neighbouring sizes suggest. A weighted Bonferroni correction combines t
 curve is rising. `benchmarks/dips.py` measures the level and the power that the constants give.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import log_ndtr, ndtr, stdtr, stdtrit
 
-from lcwh.stats.batch import ROUND_OFF, Columns, FloatArray, IntArray, pick
+from lcwh.stats.batch import ROUND_OFF, BoolArray, Columns, FloatArray, IntArray, pick
 from lcwh.stats.dip_constants import SHIPPED, Correction, DipConstants
 from lcwh.stats.dip_contrasts import Contrasts, MeanPath, contrast_weights
-from lcwh.stats.repeats import RepeatBatch
+from lcwh.stats.repeats import Batch, RepeatBatch, clear_of, in_batches
 from lcwh.stats.summaries import SummaryBatch
 
 # These describe a fall, and have no bearing on the verdict.
@@ -26,45 +28,66 @@ _POWER = 0.8
 _SHARE_OF_A_DIP = 0.1
 # Sizes within this share of the depth count as level with the peak.
 _LEVEL_WITHIN = 0.25
-_ONE_SIZE = "only one size has repeats"
 
 
-def prepared(curve: RepeatBatch) -> RepeatBatch | str:
-    """One curve without its sizes that have a single score, or the reason why it cannot be tested."""
-    table = curve.scores[0]
-    lows, highs = np.fmin.reduce(table, axis=1), np.fmax.reduce(table, axis=1)
-    if obstacle := _obstacle(lows, highs, np.isfinite(table).sum(axis=1)):
-        return obstacle
-    if not _is_constant(lows, highs):
-        table = _without_copies(table)
-    repeated = np.isfinite(table).sum(axis=1) >= 2
-    if repeated.sum() < 2:
-        return _ONE_SIZE
-    return RepeatBatch(curve.sizes[:, repeated], table[None, repeated], n_shared=0)
-
-
-def prepared_summary(curve: SummaryBatch) -> SummaryBatch | str:
-    """The same for one curve of summaries."""
-    repeated = curve.is_repeated[0]
-    means, spreads = curve.means[0], np.where(repeated, curve.spreads[0], 0)
-    if obstacle := curve.obstacle() or _obstacle(means, means + spreads, np.where(repeated, curve.counts[0], 1)):
-        return obstacle
-    return curve.at(repeated) if repeated.sum() >= 2 else _ONE_SIZE
-
-
-def _obstacle(lows: FloatArray, highs: FloatArray, counts: IntArray | FloatArray) -> str | None:
-    if len(counts) < 2:
-        return "too few points"
-    if counts.max() < 2:
-        return "a single run"
+def _obstacles(curves: RepeatBatch | SummaryBatch) -> dict[str, BoolArray]:
+    """Why a curve cannot be tested. The first that holds counts."""
+    if isinstance(curves, SummaryBatch):
+        own, is_repeated = curves.obstacles(), curves.is_repeated
+        lows, highs = curves.means, curves.means + np.where(is_repeated, curves.spreads, 0)
+    else:
+        own, is_repeated = {}, _is_repeated(curves.scores)
+        lows, highs = np.fmin.reduce(curves.scores, axis=2), np.fmax.reduce(curves.scores, axis=2)
+    tiny = ROUND_OFF * np.abs(highs).max(axis=1)
     # Where nothing varies at all, as for a learner that always guesses, there is plainly no dip.
-    if (highs - lows).max() <= ROUND_OFF * np.abs(highs).max() and not _is_constant(lows, highs):
-        return "the repeats are copies of one another"
-    return None
+    are_copies = ((highs - lows).max(axis=1) <= tiny) & (highs.max(axis=1) - lows.min(axis=1) > tiny)
+    return {
+        "too few points": np.full(len(lows), lows.shape[1] < 2),
+        **own,
+        "a single run": ~is_repeated.any(axis=1),
+        "the repeats are copies of one another": are_copies,
+        "only one size has repeats": is_repeated.sum(axis=1) < 2,
+    }
 
 
-def _is_constant(lows: FloatArray, highs: FloatArray) -> bool:
-    return bool(highs.max() - lows.min() <= ROUND_OFF * np.abs(highs).max())
+def prepared(
+    batches: Iterable[tuple[IntArray, Batch]], status: NDArray[Any] | None = None
+) -> Iterator[tuple[IntArray, Batch]]:
+    """The curves that can be tested, less their sizes that have a single score and their runs that are copies.
+
+    `status` gets the reason for each of the others, at its number.
+    """
+    trimmed: dict[int, Batch] = {}
+    for numbers, curves in clear_of(_obstacles, batches, status):
+        if isinstance(curves, SummaryBatch):
+            is_whole = np.all(curves.is_repeated, axis=1)
+        else:
+            is_whole = _is_repeated(curves.scores).all(axis=1) & ~_has_first_run_twice(curves.scores)
+        if is_whole.any():
+            yield numbers[is_whole], curves.take(np.flatnonzero(is_whole))
+        for row in np.flatnonzero(~is_whole):
+            trimmed[numbers[row]] = _trimmed(curves.take(slice(row, row + 1)))
+    yield from in_batches(trimmed)
+
+
+def _is_repeated(scores: FloatArray) -> BoolArray:
+    return np.count_nonzero(scores == scores, axis=-1) >= 2
+
+
+def _has_first_run_twice(scores: FloatArray) -> BoolArray:
+    filled = np.nan_to_num(scores, nan=np.inf)
+    return (filled[:, :, 1:] == filled[:, :, :1]).all(axis=1).any(axis=1)
+
+
+def _trimmed(curve: Batch) -> Batch:
+    if isinstance(curve, SummaryBatch):
+        return curve.at(curve.is_repeated[0])
+    table = curve.scores[0]
+    # What would leave too little to test is a learner that gives the same few scores every time.
+    if _is_repeated(distinct := _without_copies(table)).sum() >= 2:
+        table = distinct
+    repeated = _is_repeated(table)
+    return RepeatBatch(curve.sizes[:, repeated], table[None, repeated], n_shared=0)
 
 
 def _without_copies(table: FloatArray) -> FloatArray:
@@ -126,7 +149,7 @@ def dip_tests(
         path = MeanPath.of_repeats(curves.scores / scale[:, None, None], constants.shrinkage)
         counts = np.isfinite(curves.scores).sum(axis=2).astype(float)
     contrasts, weights = Contrasts.of(path, constants), contrast_weights(n_sizes, constants.weighting)
-    evidence = Evidence.of(contrasts, weights, path.mean_freedom, constants.correction)
+    evidence = Evidence.of(contrasts, weights, path.most_freedom, constants.correction)
     best, p_value = evidence.contrast, evidence.p_values(constants.correction)
 
     start, end = _locate(path, contrasts.edges[best], pick(contrasts.errors, best))

@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
 from lcwh.stats.batch import FloatArray
 
@@ -24,8 +23,9 @@ Layers = list[tuple[FloatArray, FloatArray]]
 
 def _output(layers: Layers, values: FloatArray) -> FloatArray:
     for weights, biases in layers[:-1]:
-        inputs = values @ weights + biases
-        values = inputs * expit(inputs)
+        # x · sigmoid(x), by way of tanh, which is several times faster and cannot overflow.
+        halves = (values @ weights + biases) / 2
+        values = halves * np.tanh(halves) + halves
     return values @ layers[-1][0] + layers[-1][1]
 
 

@@ -20,15 +20,16 @@ _FLAT_SHARE = 0.05
 Gap = list[tuple[IntArray, FloatArray | float]]
 
 
-def obstacle(curve: RepeatBatch | SummaryBatch) -> str | None:
-    """Why one curve has no verdict at all."""
-    if curve.sizes.shape[1] < 2:
-        return "too few points"
-    if curve.sizes.shape[1] > _MAX_POINTS:
-        return f"more than {_MAX_POINTS:,} sizes"
-    if isinstance(curve, SummaryBatch):
-        return curve.obstacle()
-    return "fewer than two paired repeats" if curve.n_shared < 2 else None
+def obstacles(curves: RepeatBatch | SummaryBatch) -> dict[str, BoolArray]:
+    """Why a curve has no verdict at all. The first that holds counts."""
+    n_curves, n_sizes = curves.sizes.shape
+    found = {
+        "too few points": np.full(n_curves, n_sizes < 2),
+        f"more than {_MAX_POINTS:,} sizes": np.full(n_curves, n_sizes > _MAX_POINTS),
+    }
+    if isinstance(curves, SummaryBatch):
+        return found | curves.obstacles()
+    return found | {"fewer than two paired repeats": np.full(n_curves, curves.n_shared < 2)}
 
 
 def shapes(curves: RepeatBatch | SummaryBatch) -> Columns:

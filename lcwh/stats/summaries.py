@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from lcwh.stats.batch import BoolArray, FloatArray
+from lcwh.stats.batch import BoolArray, FloatArray, IntArray
 
 _MOST_DECIMALS = 9
 
@@ -36,15 +36,17 @@ class SummaryBatch:
     def is_repeated(self) -> BoolArray:
         return np.isfinite(self.spreads) & (self.counts >= 2)
 
-    def obstacle(self) -> str | None:
-        """What one curve lacks for any test."""
-        if (self.spreads < 0).any():
-            return "a spread is negative"
-        if np.isfinite(self.spreads).any() and np.isnan(self.counts).all():
-            return "a mean and a spread, without the number of repeats"
-        if (self.counts >= 2).any() and np.isnan(self.spreads).all():
-            return "a mean without its spread"
-        return None
+    def obstacles(self) -> dict[str, Any]:
+        """What keeps any test from a curve."""
+        has_spreads, has_counts = np.isfinite(self.spreads).any(axis=1), np.isfinite(self.counts).any(axis=1)
+        return {
+            "a spread is negative": (self.spreads < 0).any(axis=1),
+            "a mean and a spread, without the number of repeats": has_spreads & ~has_counts,
+            "a mean without its spread": (self.counts >= 2).any(axis=1) & ~has_spreads,
+        }
+
+    def take(self, rows: IntArray | BoolArray | slice) -> Self:
+        return type(self)(*(values[rows] for values in self._arrays))
 
     def at(self, is_kept: BoolArray) -> Self:
         return type(self)(*(values[:, is_kept] for values in self._arrays))
@@ -57,10 +59,10 @@ class SummaryBatch:
 
     @property
     def grain(self) -> FloatArray:
-        """The unit that each curve's means were rounded to. It is no coarser than any spread given beside them."""
+        """The unit that each curve's means were rounded to. Nobody rounds a score to fewer than two digits."""
         grain = np.zeros(len(self.means))
         for unit in 10.0 ** np.arange(-_MOST_DECIMALS, 1):
             steps = self.means / unit
-            grain[(np.abs(steps - steps.round()) < 1e-4).all(axis=1) & (np.abs(steps).max(axis=1) > 0.5)] = unit
-        finest = self.spreads.min(axis=1, where=self.spreads > 0, initial=np.inf)
-        return np.where(np.isfinite(finest), np.minimum(grain, finest), 0)
+            grain[(np.abs(steps - steps.round()) < 1e-4).all(axis=1) & (np.abs(steps).max(axis=1) > 10.5)] = unit
+        # Without any spread, the means are exact.
+        return np.where((self.spreads > 0).any(axis=1), grain, 0)

@@ -69,7 +69,8 @@ class Reproduction:
         for one in self.comparisons:
             if one.cell:
                 row, column = one.cell
-                grid.setdefault(row, {"published / ours": row})[column] = f"{one.published} / {one.ours}"
+                cell = f"{one.published} / {one.ours}" + ("" if one.agrees else "*")
+                grid.setdefault(row, {"published / ours": row})[column] = cell
         lines = [one.row for one in self.comparisons if not one.cell]
         return [rows for rows in (lines, list(grid.values())) if rows]
 

@@ -71,7 +71,10 @@ def _totals(found: Shares, listed: list[str]) -> list[Comparison]:
     if len(listed) == len(found.published) - 1:
         rows += [
             _total(
-                f"All learners: {label(shape)}", share, fmean(found.ours[one][shape] for one in everyone), "its totals"
+                f"All learners: {label(shape)}",
+                share,
+                fmean(found.ours[one][shape] for one in everyone),
+                "the paper's shares of each shape",
             )
             for shape, share in TOTALS.items()
         ]
@@ -80,7 +83,7 @@ def _totals(found: Shares, listed: list[str]) -> list[Comparison]:
             f"The {counted(len(listed), 'listed learner')}: {label(shape)}",
             fmean(found.published[learner][shape] for learner in listed),
             fmean(found.ours[learner][shape] for learner in listed),
-            "the mean of its rows per learner",
+            "mean of its table per learner",
         )
         for shape in TOTALS
     ]
@@ -96,7 +99,7 @@ def _correlations(found: Shares, listed: list[str]) -> list[Comparison]:
             correlation = spearmanr(*sides).statistic
             figure = f"Rank correlation over learners: {label(shape)}"
             rows.append(
-                Comparison(figure, "", f"{correlation:.2f}", "its rows per learner", correlation >= _LEAST_CORRELATION)
+                Comparison(figure, "", f"{correlation:.2f}", "its table per learner", correlation >= _LEAST_CORRELATION)
             )
     return rows
 
@@ -104,10 +107,10 @@ def _correlations(found: Shares, listed: list[str]) -> list[Comparison]:
 def _per_learner(found: Shares) -> list[Comparison]:
     return [
         Comparison(
-            f"{learner}: {label(shape)}, in percent",
-            f"{published:.1f}",
-            f"{found.ours[learner][shape]:.1f}",
-            "its rows per learner",
+            f"{learner}: {label(shape)}",
+            f"{published:.1f}%",
+            f"{found.ours[learner][shape]:.1f}%",
+            "its table per learner",
             is_close=found.ours[learner][f"{shape}_low"] <= published <= found.ours[learner][f"{shape}_high"],
             cell=(learner, label(shape)),
         )
@@ -126,7 +129,7 @@ def reproduce(store: Store) -> Reproduction:
         " learner_shapes leaves it out. The published totals are not the mean of the published rows, which lack the"
         " newer learners.",
         f"A total agrees within {_TOLERANCE} points, a ranking from a correlation of {_LEAST_CORRELATION}, and a"
-        " learner's share if the published one lies in its 95% interval.",
+        " learner's share if the published one lies in its 95% interval. A * marks those that do not.",
     ]
     if source["is_summary"]:
         notes.append(

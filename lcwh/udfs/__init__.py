@@ -9,10 +9,10 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import duckdb
-import duckdb.func
+if TYPE_CHECKING:
+    import duckdb
 
 Adapter = TypeVar("Adapter", bound=Callable[..., Any])
 
@@ -22,9 +22,14 @@ LIST, NUMBER, FLAG, TEXT = "double[]", "double", "boolean", "varchar"
 _declared: dict[str, tuple[Callable[..., Any], list[str], str]] = {}
 
 
-def udf(*parameters: str, returns: str) -> Callable[[Adapter], Adapter]:
+def udf(*parameters: str, returns: str, rows_per_task: int | None = None) -> Callable[[Adapter], Adapter]:
+    """With `rows_per_task`, the rows of a call are shared among the cores, so many at a time."""
+
     def declare(adapter: Adapter) -> Adapter:
-        _declared[adapter.__name__] = (adapter, list(parameters), returns)
+        from lcwh.udfs.sharing import in_parts
+
+        called = in_parts(adapter, rows_per_task) if rows_per_task else adapter
+        _declared[adapter.__name__] = (called, list(parameters), returns)
         return adapter
 
     return declare
@@ -40,7 +45,10 @@ def modules() -> dict[str, str]:
     }
 
 
-def register(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+def register(connection: "duckdb.DuckDBPyConnection", name: str) -> None:
+    # Not above, since the processes that help with a call import the adapters too.
+    import duckdb.func
+
     import_module(f"lcwh.udfs.{modules()[name]}")
     adapter, parameters, returns = _declared[name]
     connection.create_function(

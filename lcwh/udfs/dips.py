@@ -1,6 +1,6 @@
 """The dip test and LCDB 1.1's shapes in SQL."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +8,8 @@ import pyarrow as pa
 from lcwh.arrow import to_arrow, to_floats
 from lcwh.errors import LcwhError
 from lcwh.stats import dips, shapes
-from lcwh.stats.repeats import Batch, in_batches
+from lcwh.stats.batch import IntArray
+from lcwh.stats.repeats import Batch, clear_of
 from lcwh.udfs import FLAG, LIST, NUMBER, udf
 from lcwh.udfs.lists import Column, Curves, Results, direction
 from lcwh.udfs.repeats import read_repeats, read_spreads
@@ -22,62 +23,44 @@ _SHAPE = (
     " is_ill_behaved boolean, monotonicity_violation double, dipping_violation double, convexity_violation double,"
     " status varchar)"
 )
+_BOTH = f"struct(test {_TEST}, shape {_SHAPE})"
 
 
-@udf(LIST, LIST, LIST, FLAG, NUMBER, returns=_TEST)
-def dip_test(sizes: Column, scores: Column, repeats: Column, higher: Column, alpha: Column) -> pa.Array:
-    return _tested(*read_repeats(sizes, scores, repeats, direction(higher)), dips.prepared, alpha)
-
-
-@udf(LIST, LIST, LIST, LIST, FLAG, NUMBER, returns=_TEST)
-def summary_dip_test(
-    sizes: Column, means: Column, spreads: Column, counts: Column, higher: Column, alpha: Column
+@udf(LIST, LIST, LIST, FLAG, NUMBER, FLAG, FLAG, returns=_BOTH, rows_per_task=512)
+def repeat_verdicts(
+    sizes: Column, scores: Column, repeats: Column, higher: Column, alpha: Column, tests: Column, judges_shapes: Column
 ) -> pa.Array:
-    return _tested(*read_spreads(sizes, means, spreads, counts, direction(higher)), dips.prepared_summary, alpha)
+    """The dip test, the shapes or both, since much of the work is in reading the lists."""
+    return _verdicts(*read_repeats(sizes, scores, repeats, direction(higher)), alpha, tests, judges_shapes)
 
 
-def _tested(
-    curves: Curves, given: dict[int, Batch], prepare: Callable[[Batch], Batch | str], alpha: Column
+@udf(LIST, LIST, LIST, LIST, FLAG, NUMBER, FLAG, FLAG, returns=_BOTH, rows_per_task=512)
+def summary_verdicts(
+    sizes: Column, means: Column, spreads: Column, counts: Column, higher: Column, alpha: Column,
+    tests: Column, judges_shapes: Column,
+) -> pa.Array:  # fmt: skip
+    return _verdicts(*read_spreads(sizes, means, spreads, counts, direction(higher)), alpha, tests, judges_shapes)
+
+
+def _verdicts(
+    curves: Curves, batches: list[tuple[IntArray, Batch]], alpha: Column, tests: Column, judges_shapes: Column
 ) -> pa.Array:
     levels = to_floats(alpha)
     if not ((levels > 0) & (levels < 1)).all():
         raise LcwhError("alpha must lie between 0 and 1.")
-    results = Results(curves, _TEST)
-    results.fill(np.arange(len(curves)), {"verdict": np.array("untestable")})
-    for rows, batch in in_batches(_ready(curves, given, prepare)):
-        results.fill(rows, dips.dip_tests(batch, levels[rows]))
-    return results.to_arrow()
-
-
-def _ready(curves: Curves, given: dict[int, Batch], prepare: Callable[[Batch], Batch | str]) -> dict[int, Batch]:
-    """The curves that can be tested. The others get the reason as their status."""
-    ready = {}
-    for row, curve in given.items():
-        if isinstance(prepared := prepare(curve), str):
-            curves.status[row] = prepared
-        else:
-            ready[row] = prepared
-    return ready
-
-
-@udf(LIST, LIST, LIST, FLAG, returns=_SHAPE)
-def shape(sizes: Column, scores: Column, repeats: Column, higher: Column) -> pa.Array:
-    return _shaped(*read_repeats(sizes, scores, repeats, direction(higher)))
-
-
-@udf(LIST, LIST, LIST, LIST, FLAG, returns=_SHAPE)
-def summary_shape(sizes: Column, means: Column, spreads: Column, counts: Column, higher: Column) -> pa.Array:
-    return _shaped(*read_spreads(sizes, means, spreads, counts, direction(higher)))
-
-
-def _shaped(curves: Curves, given: dict[int, Batch]) -> pa.Array:
-    results = Results(curves, _SHAPE)
-    for rows, batch in in_batches(_ready(curves, given, lambda curve: shapes.obstacle(curve) or curve)):
-        found = shapes.shapes(batch)
-        results.fill(rows, found)
-        undecided = np.isnan(list(found.values())).any(axis=0)
-        curves.status[rows[undecided]] = "too few paired scores for some verdicts"
-    return results.to_arrow()
+    tested, shaped = (Results(replace(curves, status=curves.status.copy()), kind) for kind in (_TEST, _SHAPE))
+    if to_floats(tests).any():
+        tested.fill(np.arange(len(curves)), {"verdict": np.array("untestable")})
+        for rows, batch in dips.prepared(batches, tested["status"]):
+            tested.fill(rows, dips.dip_tests(batch, levels[rows]))
+    if to_floats(judges_shapes).any():
+        for rows, batch in clear_of(shapes.obstacles, batches, shaped["status"]):
+            found = shapes.shapes(batch)
+            shaped.fill(rows, found)
+            shaped["status"][rows[np.isnan(list(found.values())).any(axis=0)]] = (
+                "too few paired scores for some verdicts"
+            )
+    return to_arrow({"test": tested.to_arrow(), "shape": shaped.to_arrow()})
 
 
 @udf(NUMBER, NUMBER, returns=FLAG)

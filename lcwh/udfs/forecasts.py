@@ -39,7 +39,7 @@ def _given(curve: Column) -> Given:
     return given
 
 
-@udf(EVIDENCE, LIST, returns=f"{_FORECAST}[]")
+@udf(EVIDENCE, LIST, returns=f"{_FORECAST}[]", rows_per_task=512)
 def forecasts(curve: Column, at: Column) -> pa.Array:
     """A forecast for each of the sizes `at`, which costs no more than for one."""
     given, (wanted, counts) = _given(curve), flatten(at)
@@ -69,7 +69,7 @@ def forecasts(curve: Column, at: Column) -> pa.Array:
     return to_lists(fields, counts, is_null=np.zeros(len(counts), dtype=bool))
 
 
-@udf(EVIDENCE, NUMBER, returns=_SIZE)
+@udf(EVIDENCE, NUMBER, returns=_SIZE, rows_per_task=512)
 def size_for_target(curve: Column, target: Column) -> pa.Array:
     given = _given(curve)
     goals, status = to_floats(target) * np.where(given.rising, 1, -1), given.curves.status
@@ -90,7 +90,7 @@ def size_for_target(curve: Column, target: Column) -> pa.Array:
     return results.to_arrow()
 
 
-@udf(EVIDENCE, returns=_BACKTEST)
+@udf(EVIDENCE, returns=_BACKTEST, rows_per_task=512)
 def backtest(curve: Column) -> pa.Array:
     given = _given(curve)
     results = Results(given.curves, _BACKTEST)
@@ -99,7 +99,7 @@ def backtest(curve: Column) -> pa.Array:
     return results.to_arrow()
 
 
-@udf(EVIDENCE, TEXT, _FORECAST, _FORECAST, _BACKTEST, returns=_OUTLOOK)
+@udf(EVIDENCE, TEXT, _FORECAST, _FORECAST, _BACKTEST, returns=_OUTLOOK, rows_per_task=1024)
 def outlook(curve: Column, axis: Column, twice: Column, tenfold: Column, tested: Column) -> pa.Array:
     given, (near, far, backtests) = Given.of(curve), map(numbers_of, (twice, tenfold, tested))
     results, is_time = Results(given.curves, _OUTLOOK), np.zeros(len(curve), dtype=bool)

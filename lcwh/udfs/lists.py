@@ -67,12 +67,14 @@ class Curves:
     def __len__(self) -> int:
         return len(self.status)
 
-    def batches(self, min_points: int, among: BoolArray | bool = True) -> Iterator[tuple[IntArray, CurveBatch]]:
+    def batches(
+        self, min_points: int, among: BoolArray | bool = True, least_width: int = 0
+    ) -> Iterator[tuple[IntArray, CurveBatch]]:
         """The curves that can be assessed. Those that are too short get that status."""
         usable = (self.status == OK) & among
         short = usable & (self.points.n_points < min_points)
         self.status[short] = "too few points"
-        return self.points.batches(usable & ~short)
+        return self.points.batches(usable & ~short, least_width)
 
 
 def read_points(sizes: Column, scores: Column, positive_sizes: bool = False) -> Curves:

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, fields, replace
 
 from lcwh import sql
@@ -44,7 +44,20 @@ class Analysis:
     @property
     def is_costly(self) -> bool:
         """On a large database, a costly analysis covers only the primary curves unless asked for all."""
-        return "$all_curves" in self.script
+        return any("$all_curves" in script for script in (self.script, *self.shared_steps.values()))
+
+    @property
+    def shared_steps(self) -> dict[str, str]:
+        """The files of sql/shared whose tables it needs, each after those that it needs itself."""
+        return _steps_behind(self.script)
+
+
+def _steps_behind(script: str) -> dict[str, str]:
+    steps: dict[str, str] = {}
+    for name in sql.names("shared"):
+        if re.search(rf"(from|join) {name}\b", script):
+            steps |= _steps_behind(step := sql.read("shared", name)) | {name: step}
+    return steps
 
 
 ANALYSES = {name: Analysis(sql.read("analyses", name)) for name in sql.names("analyses")}
@@ -89,10 +102,25 @@ def covers_all_by_default(kind: str) -> bool:
     return kind not in DATABASES
 
 
-def run(engine: Engine, source: str, name: str, how: Run) -> None:
+def run(engine: Engine, source: str, runs: dict[str, Run], advance: Callable[[int], object] = int) -> None:
+    """A shared step runs once for all the analyses that need the same of it."""
+    made: dict[str, bool] = {}
+    for name, how in runs.items():
+        alike = {other for other in runs if runs[other].covers_all_curves == how.covers_all_curves}
+        for table, script in ANALYSES[name].shared_steps.items():
+            coverage = how.covers_all_curves and "$all_curves" in script
+            if made.get(table) != coverage:
+                flags = {f"runs_{other}": other in alike for other in ANALYSES}
+                engine.run(script, source=source, all_curves=coverage, **flags)
+                made[table] = coverage
+        _run_one(engine, source, name, how)
+        advance(1)
+
+
+def _run_one(engine: Engine, source: str, name: str, how: Run) -> None:
     analysis, all_curves = ANALYSES[name], how.covers_all_curves
     used = {setting: asdict(how.settings)[setting] for setting in analysis.settings}
-    for table in analysis.tables:
+    for table in sorted(analysis.tables):
         engine.run(f"delete from {table} where source = $source", source=source)
     engine.run(analysis.script, source=source, all_curves=all_curves, **used)
     engine.run(
@@ -108,6 +136,5 @@ def run(engine: Engine, source: str, name: str, how: Run) -> None:
 def run_again(engine: Engine, names: set[str]) -> None:
     """Wherever these analyses have run, and as they ran."""
     for row in engine.records("select source from sources order by source_key"):
-        for name, how in runs_on(engine, row["source"]).items():
-            if name in names:
-                run(engine, row["source"], name, how)
+        earlier = runs_on(engine, row["source"])
+        run(engine, row["source"], {name: how for name, how in earlier.items() if name in names})

@@ -11,8 +11,10 @@ from lcwh.spelling import argument, command
 from lcwh.warehouse import schema
 from lcwh.warehouse.analysis import ANALYSES
 from lcwh.warehouse.engine import Engine
+from lcwh.warehouse.overview import TESTS
 
 _NOT_PRIMARY = r"\bnot\s+(\w+\.)?is_primary|is_primary\s*(=|is)\s*false"
+_PER_KIND = r"^(?![\s\S]*is_primary)[\s\S]*\bgroup\s+by\b[\w\s,.]*\b(metric|split)\b"
 _COVERAGE = "select source, analysis, covers_all_curves from analyses"
 _OTHER_CURVES = """
     select list(distinct metric) filter (is_primary) || list(distinct split) filter (is_primary) as covered,
@@ -35,7 +37,9 @@ def tell_of_missing_results(engine: Engine, query: str, parameters: object = Non
         notice(f"No results are here, since {_listed(needed)} did not run. {command('analyze')} computes them.")
     for source, done in sorted(runs.items()):
         partial = {name for name in needed & done.keys() if not done[name]}
-        if partial and (re.search(_NOT_PRIMARY, query.lower()) or _names_other_curves(engine, source, named)):
+        if partial and (
+            re.search(f"{_NOT_PRIMARY}|{_PER_KIND}", query.lower()) or _names_other_curves(engine, source, named)
+        ):
             notice(
                 f"Results are missing: on {printable(source)}, {_listed(partial)} ran on the primary curves only."
                 f" {command('analyze')} with {argument('all_curves', True)} covers the rest."
@@ -66,7 +70,7 @@ def _listed(analyses: set[str]) -> str:
 @cache
 def _readers() -> dict[str, str]:
     """The folder of each view, and of each table function that only reads results."""
-    return dict.fromkeys(sql.names("views"), "views") | dict.fromkeys(("family_tests", "prevalence_tests"), "functions")
+    return dict.fromkeys(sql.names("views"), "views") | dict.fromkeys(TESTS, "functions")
 
 
 @cache

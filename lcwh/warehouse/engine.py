@@ -10,7 +10,7 @@ from typing import Any
 
 import duckdb
 
-from lcwh import sql, udfs
+from lcwh import cores, sql, udfs
 from lcwh.errors import LcwhError
 from lcwh.spelling import command
 
@@ -19,15 +19,16 @@ class Engine:
     def __init__(self) -> None:
         # DuckDB makes it when needed, and removes it on closing.
         spill_folder = Path(gettempdir(), f"lcwh-spill-{os.urandom(8).hex()}")
-        self.connection = duckdb.connect(
-            config={
-                "autoinstall_known_extensions": False,
-                "python_enable_replacements": False,
-                # Beyond this DuckDB spills to disk, which keeps a process well under 4 GB.
-                "memory_limit": os.environ.get("LCWH_MEMORY_LIMIT", "1500MB"),
-                "temp_directory": str(spill_folder),
-            }
-        )
+        config: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "python_enable_replacements": False,
+            # Beyond this DuckDB spills to disk, which keeps a process well under 4 GB.
+            "memory_limit": os.environ.get("LCWH_MEMORY_LIMIT", "1500MB"),
+            "temp_directory": str(spill_folder),
+        }
+        if n_cores := cores.stated_cores():
+            config["threads"] = n_cores
+        self.connection = duckdb.connect(config=config)
         # DuckDB would draw it on stdout, among the data. In Jupyter without ipywidgets it is off, and cannot be set.
         if self.connection.execute("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
             self.connection.execute("set enable_progress_bar = false")
@@ -62,6 +63,8 @@ class Engine:
 
     def close(self) -> None:
         self.connection.close()
+        if self._registered:
+            cores.dismiss_helpers()
 
     def run(self, script: str, **parameters: Any) -> duckdb.DuckDBPyConnection:
         """Run statements, each with those of the named parameters that it uses."""

@@ -13,8 +13,8 @@ from lcwh.spelling import command
 from lcwh.text import latex_lines
 from lcwh.warehouse.coverage import tell_of_missing_results
 from lcwh.warehouse.engine import Engine
-from lcwh.warehouse.overview import relation_names
-from lcwh.warehouse.schema import own_relations
+from lcwh.warehouse.overview import TESTS, relation_names
+from lcwh.warehouse.schema import answers, own_relations
 
 _SUFFIXES = {"csv": ".csv", "parquet": ".parquet", "latex": ".tex"}
 _RAW = {"observations", "curve_points", "curves", "curve_identities"}
@@ -31,9 +31,12 @@ def targets(engine: Engine, names: Sequence[str], folder: Path, file_format: str
     # Another client can make a name that is no file's.
     known = [name for name in relation_names(engine) if name.isidentifier()]
     for name in names:
-        if name not in known:
+        if name not in (*known, *TESTS):
             raise unknown_name("relation", name, known)
     chosen = list(dict.fromkeys(names)) or [name for name in known if name not in _RAW]
+    for name in own_relations(engine).keys() & chosen:
+        if not answers(engine, name):
+            raise LcwhError(f"The saved view {name} reads what is no longer there. Save it again, or drop it.")
     if file_format == "latex":
         chosen = _short_enough(engine, chosen, were_named=bool(names))
     for name in names:
@@ -41,10 +44,12 @@ def targets(engine: Engine, names: Sequence[str], folder: Path, file_format: str
     return [folder / f"{name}{_SUFFIXES[file_format]}" for name in chosen]
 
 
+def _all_of(name: str) -> str:
+    return f"from {name}()" if name in TESTS else f"from {identifier(name)}"
+
+
 def _short_enough(engine: Engine, names: list[str], were_named: bool) -> list[str]:
-    long = [
-        name for name in names if engine.run(f"from {identifier(name)} offset {_MOST_LATEX_ROWS} limit 1").fetchall()
-    ]
+    long = [name for name in names if engine.run(f"{_all_of(name)} offset {_MOST_LATEX_ROWS} limit 1").fetchall()]
     if long and were_named:
         raise LcwhError(
             f"{long[0]} has more than {_MOST_LATEX_ROWS:,} rows, too many for a LaTeX table. Choose some with"
@@ -57,7 +62,8 @@ def _short_enough(engine: Engine, names: list[str], were_named: bool) -> list[st
 
 def write_relation(engine: Engine, path: Path) -> None:
     """The file's name gives the relation and the format."""
-    rows, saved = engine.connection.sql(f"from {identifier(path.stem)}"), own_relations(engine).get(path.stem)
+    engine.prepare(_all_of(path.stem))
+    rows, saved = engine.connection.sql(_all_of(path.stem)), own_relations(engine).get(path.stem)
     if not (saved and re.search(r"(?i)\border by\b[^()]*(\([^()]*\)[^()]*)*$", saved["description"] or "")):
         rows = in_stable_order(rows)
     if path.suffix == ".csv":

@@ -14,7 +14,7 @@ from lcwh import sql
 from lcwh.errors import LcwhError
 from lcwh.quoting import literal
 from lcwh.spelling import argument, command
-from lcwh.warehouse import locks, schema
+from lcwh.warehouse import compacting, locks, schema
 from lcwh.warehouse.engine import Engine, plain_errors
 from lcwh.warehouse.interrupts import interruptible
 
@@ -93,6 +93,12 @@ def writing(path: Path) -> Iterator[Engine]:
                     with suppress(OSError):
                         path.resolve().unlink()
                 raise
+            compacting.discard_draft(path)
+            is_wasteful = not is_new and compacting.has_much_free_space(engine)
+        if is_wasteful:
+            with ExitStack() as held:
+                if _attach(engine, path, _READ_ONLY, held) is None:
+                    compacting.compact(engine, path, _WRITABLE, held.close)
 
 
 def in_memory() -> Engine:

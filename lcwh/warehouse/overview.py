@@ -9,6 +9,8 @@ from lcwh.warehouse import schema
 from lcwh.warehouse.engine import Engine
 
 STATUS = sql.read("queries", "status")
+# Table functions that need no argument, and so can stand in for a relation.
+TESTS = ("family_tests", "prevalence_tests")
 
 
 def relation_names(engine: Engine) -> list[str]:
@@ -20,6 +22,8 @@ def schema_query(engine: Engine, name: str | None) -> str:
     if name is None:
         listed = f"relation in ({', '.join(map(literal, known))})"
         return f"select relation, description from ({schema.RELATIONS}) where {listed} order by relation"
+    if name in TESTS:
+        return f'select column_name as "column", lower(column_type) as type from (describe from {name}())'
     if name not in known:
         raise unknown_name("relation", name, known)
     return f"select * exclude (relation) from ({schema.COLUMNS}) where relation = {literal(name)}"

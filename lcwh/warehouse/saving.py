@@ -14,31 +14,43 @@ from lcwh.quoting import identifier, literal
 from lcwh.spelling import argument
 from lcwh.warehouse import file, schema
 from lcwh.warehouse.engine import Engine
+from lcwh.warehouse.overview import TESTS
 from lcwh.warehouse.querying import Session, check_name
 
 
 def save(session: Session, path: Path, name: str, query: str, is_table: bool) -> str:
     """Gives what it was saved as: "view" or "table"."""
     check_name(name)
-    if name.lower() in (*sql.names("tables"), *sql.names("views")) or name.lower().startswith(schema.PRIVATE):
+    if name.lower() in (*sql.names("tables"), *sql.names("views"), *TESTS) or name.lower().startswith(schema.PRIVATE):
         raise LcwhError(f'"{name}" is a name of lcwh\'s own. Choose another.')
     query = _one_select(query)
     # This reports a query that is wrong, or that is not allowed.
     with session.relation(query):
         outside = {name.lower(), *session.temporary_names()}
     if not is_table and _stands_alone(path, query, outside):
-        with file.writing(path) as engine:
+        with file.writing(path) as engine, _keeping_views_whole(engine, name):
             _replace(engine, name, "view", query, query)
         return "view"
-    with _computed(session, query) as draft, file.writing(path) as engine:
+    with _computed(session, query) as draft, file.writing(path) as engine, _keeping_views_whole(engine, name):
         engine.connection.execute(f"attach {literal(draft)} as lcwh_draft (read_only)")
         _replace(engine, name, "table", "from lcwh_draft.result", query)
     return "table"
 
 
 def drop(engine: Engine, name: str) -> None:
-    if not _drop_if_held(engine, name):
-        raise unknown_name("saved view or table", name, schema.own_relations(engine))
+    with _keeping_views_whole(engine, name):
+        if not _drop_if_held(engine, name):
+            raise unknown_name("saved view or table", name, schema.own_relations(engine))
+
+
+@contextmanager
+def _keeping_views_whole(engine: Engine, name: str) -> Iterator[None]:
+    views = [view for view, row in schema.own_relations(engine).items() if row["kind"] == "view"]
+    whole = [view for view in views if view.lower() != name.lower() and schema.answers(engine, view)]
+    yield
+    for view in whole:
+        if not schema.answers(engine, view):
+            raise LcwhError(f"The saved view {view} reads {name}, and would break. Change or drop {view} first.")
 
 
 def _one_select(query: str) -> str:

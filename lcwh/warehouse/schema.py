@@ -4,9 +4,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from lcwh import sql
 from lcwh.errors import LcwhError
-from lcwh.feedback import notice
+from lcwh.feedback import notice, printable
 from lcwh.quoting import identifier, literal
 from lcwh.spelling import argument
 from lcwh.warehouse.engine import Engine
@@ -69,6 +71,8 @@ def bring_up_to_date(engine: Engine, found_version: int | None) -> None:
         notice("Bringing the warehouse up to this version's format, once.")
         for row in engine.records("select source, kind from sources"):
             describe_datasets(engine, row["source"], row["kind"])
+        for row in engine.records(sql.read("queries", "sources_without_errors")):
+            notice(f"Load {printable(row['source'])} again for its standard errors, and its learners' usual names.")
         run_again(engine, {name for migration in migrations for name in _declared(migration, "recomputes")})
 
 
@@ -105,6 +109,15 @@ def own_relations(engine: Engine) -> dict[str, dict[str, Any]]:
     """The user's views and tables, each with its kind and description."""
     ours = {*sql.names("tables"), *sql.names("views")}
     return {row["relation"]: row for row in engine.records(f"{RELATIONS} order by 1") if row["relation"] not in ours}
+
+
+def answers(engine: Engine, relation: str) -> bool:
+    """A view does not once what it reads has gone."""
+    try:
+        engine.connection.execute(f"describe {identifier(relation)}")
+    except (duckdb.CatalogException, duckdb.BinderException):
+        return False
+    return True
 
 
 RELATIONS, COLUMNS = sql.read("queries", "relations"), sql.read("queries", "columns")

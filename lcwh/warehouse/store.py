@@ -158,9 +158,8 @@ class Store:
                 with progress(f"Loading {source.name}", 1 + len(runs)) as advance:
                     if not is_current:
                         loading.load(engine, source, force, keeps_inputs=not self._is_in_memory)
-                    for name, run in runs.items():
-                        advance(1)
-                        analysis.run(engine, source.name, name, run)
+                    advance(1)
+                    analysis.run(engine, source.name, runs, advance)
                 if is_current:
                     outcomes[source.name] = "analysed" if runs else "unchanged"
                 else:
@@ -185,9 +184,9 @@ class Store:
                     kind = engine.records("from sources where source = $name", name=name)[0]["kind"]
                     covers_all = all_curves or analysis.covers_all_by_default(kind)
                     runs = analysis.planned(wanted, covers_all, analysis.runs_on(engine, name))
-                    for step in wanted:
-                        analysis.run(engine, name, step, replace(runs[step], settings=settings))
-                        advance(1)
+                    analysis.run(
+                        engine, name, {step: replace(runs[step], settings=settings) for step in wanted}, advance
+                    )
         return names
 
     def remove(self, source: str) -> None:

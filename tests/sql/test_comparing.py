@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from lcwh import LcwhError
+from lcwh.stats.comparisons import paired_differences
 from lcwh.stats.ranks import friedman, places
 from tests.support import long_table
 
@@ -78,16 +79,40 @@ def test_a_reversal_counts_once_whatever_wobbles_on_the_way(call):
     assert crossings(call, [0.15, -0.1, 0.001, -0.001, 0.1]) == [(2, True), (3, False), (4, False), (5, True)]
 
 
-def test_a_learner_that_only_catches_up_seldom_seems_to_overtake():
-    from lcwh.stats.crossings import crossings
-
+def test_a_learner_that_only_catches_up_seldom_seems_to_overtake(small):
     scores = np.random.default_rng(0).normal(size=(2, 2000, 20, 5))
     scores[0, :, :4] += 10
-    sides = [
-        np.array([side.mean(axis=2).ravel(), side.std(axis=2, ddof=1).ravel(), np.full(40_000, 5)]) for side in scores
-    ]
-    pairs, found = crossings(np.repeat(np.arange(2000), 20), np.tile(np.arange(1.0, 21), 2000), *sides)
-    assert 0.02 < len(set(pairs[found["exceeds_noise"] == 1])) / 2000 <= 0.05
+    means, stds = scores.mean(axis=3), scores.std(axis=3, ddof=1)
+    pairs = pd.DataFrame({"a": list(means[0]), "b": list(means[1]), "sa": list(stds[0]), "sb": list(stds[1])})
+    found = small.query(
+        """select list_bool_or([c.exceeds_noise for c in crossings(x, a, x, b, true, sa, n, sb, n)]) is true as reverses
+        from pairs, (select range(1, 21) as x, [5 for i in range(20)] as n)""",
+        {"pairs": pairs},
+    )
+    assert 0.02 < found["reverses"].mean() <= 0.05
+
+
+def test_paired_differences_are_those_of_the_shared_repeats():
+    rng = np.random.default_rng(0)
+    scores = np.where(rng.random((2, 3, 12)) < 0.2, np.nan, rng.normal(1e6, 1, (2, 3, 12)))
+    differences = scores[:, :, None] - scores[:, None]
+    expected = [np.nanmean(differences, 3), np.nanstd(differences, 3, ddof=1), np.isfinite(differences).sum(3)]
+    assert paired_differences(scores) == pytest.approx(np.array(expected), abs=1e-6)
+
+
+@pytest.mark.parametrize(("metric", "sign"), [("accuracy", 1), ("error_rate", -1)])
+def test_shared_seeds_show_a_reversal_that_their_spread_would_hide(warehouse, metric, sign):
+    rng = np.random.default_rng(0)
+    luck, leads = rng.normal(0.5, 0.08, 5), np.array([[0.03], [0.01], [-0.01], [-0.03]])
+    curves = {
+        name: luck + sign * lead + rng.normal(0, 0.003, (4, 5))
+        for name, lead in (("early", leads), ("late", 0 * leads))
+    }
+    paired = long_table(curves).rename(columns={"score": metric})
+    apart = paired.assign(repeat=paired["repeat"] + 10 * (paired["learner"] == "late"))
+    warehouse.ingest(pd.concat([paired.assign(dataset="paired"), apart.assign(dataset="apart")]), source="s")
+    found = warehouse.query("select dataset, learner, exceeds_noise from curve_crossings order by dataset")
+    assert found.to_numpy().tolist() == [["apart", "late", False], ["paired", "late", True]]
 
 
 def test_qda_overtakes_logistic_regression_on_dataset_821(full):

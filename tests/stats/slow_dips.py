@@ -23,7 +23,7 @@ def slow_dip_test(sizes, curve, constants, alpha=0.05):
     falling = sum(c.weight * NormalDist().cdf(correction.sharpness * c.t) for c in contrasts) / total_weight
 
     def strength(share):
-        freedom = fmean(step.count for step in path.steps) - 1
+        freedom = max(step.count for step in path.steps) - 1
         return correction.scale * (share + correction.least_share) * (1 + correction.caution / freedom**2)
 
     best = max(contrasts, key=weighted_odds)
@@ -123,6 +123,10 @@ def expected_variance(path, earlier, later):
     return sum(path.variances[size] / len(window) ** 2 for window in (earlier, later) for size in window)
 
 
+def shrunk_error(own, local, freedom, shrinkage):
+    return sqrt(max(fmean([own, local], [freedom, shrinkage.prior_weight]), shrinkage.least_own_share * own))
+
+
 def contrasts_of(path, before, gap, after, weight, end_weight, constants):
     n_sizes, span, shrinkage = len(path.levels), before + gap + after, constants.shrinkage
     windows = [(range(a, a + before), range(a + before + gap, a + span)) for a in range(n_sizes - span + 1)]
@@ -134,7 +138,7 @@ def contrasts_of(path, before, gap, after, weight, end_weight, constants):
     borrowed = min(shrinkage.prior_freedom, mean_freedom * (n_sizes - 2) / shrinkage.sizes_to_double_freedom)
     for (earlier, later), own, local in zip(windows, observed, expected, strict=True):
         freedom = harmonic_mean([step.count for step in path.steps[earlier[0] : later[-1]]]) - 1
-        error = sqrt(fmean([own, drift * local], [freedom, shrinkage.prior_weight]))
+        error = shrunk_error(own, drift * local, freedom, shrinkage)
         fall = fmean(path.levels[size] for size in earlier) - fmean(path.levels[size] for size in later)
         yield SimpleNamespace(
             earlier=earlier,
@@ -163,7 +167,7 @@ def described_fall(sizes, path, contrast, shrinkage, p_value):
     if levels[start] <= levels[end]:
         return dict.fromkeys(["start_size", "end_size", "depth", "depth_low", "depth_high"], float("nan"))
     variances = observed_variance(path, [start], [end]), expected_variance(path, [start], [end])
-    error = sqrt(fmean(variances, [min(step.count for step in path.steps) - 1, shrinkage.prior_weight]))
+    error = shrunk_error(*variances, min(step.count for step in path.steps) - 1, shrinkage)
     depth, margin = levels[start] - levels[end], stats.t.ppf(0.975, contrast.freedom) * error
     lowest = depth - stats.t.isf(0.025 / (len(sizes) - 1), contrast.freedom) * error
     return {

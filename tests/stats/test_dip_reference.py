@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lcwh.stats.batch import RaggedCurves
 from lcwh.stats.dip_constants import SHIPPED, Correction, DipConstants, Layout, Shrinkage, Weighting
 from lcwh.stats.dips import dip_tests, prepared
-from lcwh.stats.repeats import in_batches, tabulate
+from lcwh.stats.repeats import tabulate
 from tests.stats.slow_dips import slow_dip_test
 
 # Every constant differs from the shipped one, so that none can be ignored.
 UNUSUAL = DipConstants(
-    Shrinkage(3, 7, 1.5, reach=3, sizes_to_double_freedom=5, driftless_contrasts=2, noise_floor=0.1),
+    Shrinkage(3, 7, 1.5, 0.9, reach=3, sizes_to_double_freedom=5, driftless_contrasts=2, noise_floor=0.1),
     Weighting((Layout(1, 0, 1, 2, 5), Layout(2, 1, 3, 0.7, 0.1)), Layout(3, 1, 2, 1.5, 4)),
     Correction(1.5, 0.1, 0.8, 2, 5),
 )
@@ -35,11 +36,14 @@ def drawn_curve(design, n_sizes, rng):
 
 def kernel_results(sizes, curves, constants):
     """(curve, its results), by way of batches."""
-    tables = {}
-    for number, curve in enumerate(curves):
-        rows = [(size, *run) for size, scores in zip(sizes, curve, strict=True) for run in scores.items()]
-        tables[number] = prepared(tabulate(*np.transpose(rows)))
-    for numbers, batch in in_batches(tables):
+    rows = [
+        (size, score, number, repeat)
+        for number, curve in enumerate(curves)
+        for size, scores in zip(sizes, curve, strict=True)
+        for repeat, score in scores.items()
+    ]
+    places, scores, owners, repeats = np.transpose(rows)
+    for numbers, batch in prepared(tabulate(RaggedCurves(places, scores, owners.astype(int), len(curves)), repeats)):
         columns = dip_tests(batch, constants=constants)
         for row, number in enumerate(numbers):
             yield curves[number], {name: column[row] for name, column in columns.items()}

@@ -3,7 +3,7 @@ import pytest
 
 from lcwh import LcwhError
 from lcwh.stats.dips import dip_tests, prepared
-from lcwh.stats.repeats import RepeatBatch, in_batches
+from lcwh.stats.repeats import RepeatBatch, tabulate_grid
 
 RISING = np.array([0.5, 0.6, 0.68, 0.74, 0.78, 0.8, 0.81, 0.82])
 DIPPED = np.array([0.5, 0.6, 0.68, 0.74, 0.68, 0.8, 0.81, 0.82])
@@ -101,9 +101,8 @@ def test_the_detectable_depth_is_found_about_four_times_in_five():
 
 
 def found_share(scores):
-    tables = {row: prepared(batch_of(table[None])) for row, table in enumerate(scores)}
-    ready = {row: table for row, table in tables.items() if not isinstance(table, str)}
-    return sum((dip_tests(batch)["verdict"] == "dip").sum() for _, batch in in_batches(ready)) / len(scores)
+    batches = prepared(tabulate_grid(np.arange(scores.shape[1]) + 1.0, scores))
+    return sum((dip_tests(batch)["verdict"] == "dip").sum() for _, batch in batches) / len(scores)
 
 
 def simulated(truth, n_repeats, rng, n_curves=1000):
@@ -160,3 +159,10 @@ def test_a_constant_curve_with_repeats_has_no_dip(dip_test, call, score):
     assert expected.items() <= dip_test(np.full((6, 5), score)).items()
     assert expected.items() <= call(f"summary_dip_test([1, 2], [{score}, {score}], [0, 0], [5, 5])").items()
     assert dip_test(np.full((6, 1), score))["status"] == "a single run"
+
+
+@pytest.mark.parametrize("n_repeats", [3, 5])
+def test_one_noisy_size_raises_no_false_alarms(n_repeats):
+    scores = np.random.default_rng(0).normal(0.8, 0.005, (4000, 8, n_repeats))
+    scores[:, 4] = np.random.default_rng(1).normal(0.8, 0.05, (4000, n_repeats))
+    assert found_share(scores) <= 0.05

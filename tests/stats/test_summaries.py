@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from lcwh import LcwhError
+from lcwh.stats.batch import RaggedCurves
 from lcwh.stats.dips import dip_tests
 from lcwh.stats.repeats import tabulate
 from lcwh.stats.shapes import shapes
 from lcwh.stats.summaries import SummaryBatch
 
-MEANS = [0.61, 0.72, 0.78, 0.70, 0.82, 0.84]
+MEANS = [0.612, 0.721, 0.784, 0.703, 0.822, 0.841]
 
 
 def summarised(scores):
@@ -20,7 +22,8 @@ def summarised(scores):
 
 def test_a_summary_is_tested_as_its_unpaired_repeats_are():
     scores = np.array(MEANS)[:, None] + np.random.default_rng(0).normal(0, 0.03, (6, 5))
-    repeats = tabulate(np.repeat(np.arange(1.0, 7), 5), np.arange(30.0), scores.ravel())
+    points = RaggedCurves(np.repeat(np.arange(1.0, 7), 5), scores.ravel(), np.zeros(30, dtype=int), 1)
+    ((_, repeats),) = tabulate(points, np.arange(30.0))
     from_repeats, from_summary = dip_tests(repeats), dip_tests(summarised(scores[None]))
     for name in ("p_value", "depth", "depth_low", "depth_high", "detectable_depth"):
         assert from_summary[name] == pytest.approx(from_repeats[name], rel=1e-5)
@@ -28,10 +31,10 @@ def test_a_summary_is_tested_as_its_unpaired_repeats_are():
 
 @pytest.mark.parametrize("n_sizes", [2, 5, 40])
 @pytest.mark.parametrize("n_repeats", [2, 3, 25])
-@pytest.mark.parametrize("decimals", [2, 12])
+@pytest.mark.parametrize("decimals", [(2, 2), (2, 4), (12, 12)], ids=str)
 def test_false_alarms_on_flat_summaries_however_they_are_rounded(n_sizes, n_repeats, decimals):
     exact = summarised(0.805 + 0.01 * np.random.default_rng(n_sizes).standard_t(5, (2000, n_sizes, n_repeats)))
-    rounded = SummaryBatch(exact.sizes, exact.means.round(decimals), exact.spreads.round(decimals), exact.counts)
+    rounded = SummaryBatch(exact.sizes, exact.means.round(decimals[0]), exact.spreads.round(decimals[1]), exact.counts)
     assert (dip_tests(rounded)["verdict"] == "dip").mean() <= 0.05
 
 
@@ -55,6 +58,9 @@ def load(warehouse, **columns):
         {"accuracy_std": 0.01, "n": 5},
         {"std": 0.01, "count": [5, 5, 5, 5, 4, 3]},
         {"accuracy_se": 0.004, "n_seeds": 5},
+        {"Std. Dev.": 0.01, "folds": 5},
+        {"sd": 0.01, "Trials": 5},
+        {"std": 0.01, "n": [40, 20, 10, 5, 4, 3]},
         {"accuracy_sem": 0.002},
     ],
 )
@@ -74,7 +80,7 @@ def test_a_spread_without_the_number_of_repeats_is_not_tested(warehouse, other):
 
 
 def test_standard_errors_are_kept_and_compared_without_a_count(warehouse):
-    rows = {"size": [10, 20, 10, 20], "model": list("aabb"), "accuracy": [0.6, 0.7, 0.5, 0.9], "se": 0.01}
+    rows = {"size": [10, 20, 10, 20], "model": list("aabb"), "accuracy": [0.601, 0.7, 0.5, 0.9], "se": 0.01}
     warehouse.ingest(pd.DataFrame(rows), source="errors")
     points = warehouse.query("from curve_points")
     assert points["standard_error"].tolist() == [0.01] * 4
@@ -82,3 +88,30 @@ def test_standard_errors_are_kept_and_compared_without_a_count(warehouse):
     expected = stats.ttest_ind_from_stats(0.9, 0.01 * 2**0.5, 2, 0.7, 0.01 * 2**0.5, 2, equal_var=False).pvalue
     assert warehouse.query("from learner_comparisons")["p_value"].tolist() == pytest.approx([expected] * 2)
     assert warehouse.query("from curve_crossings")["exceeds_noise"].tolist() == [True]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "mean", "error"),
+    [
+        ("accuracy", "71.0 ± 5.0%", 0.71, 0.01),
+        ("accuracy", "71.0% ± 5.0", 0.71, 0.01),
+        ("accuracy (mean ± std)", "0.71 ± 0.05", 0.71, 0.01),
+        ("accuracy (mean ± SE)", "0.71 ± 0.01", 0.71, 0.01),
+        ("accuracy ± 95% CI", "0.71 ± 0.0196", 0.71, 0.01),
+    ],
+)
+def test_a_spread_in_the_cell_is_read_as_its_header_and_sign_say(warehouse, header, cell, mean, error):
+    warehouse.ingest(pd.DataFrame({"size": [10, 20], header: cell, "n_seeds": 25}), source="s", analyses=[])
+    found = warehouse.query("select distinct metric, mean_score, standard_error from curve_points")
+    assert found.to_numpy().tolist() == [["accuracy", pytest.approx(mean), pytest.approx(error)]]
+
+
+def test_a_percent_sign_on_only_one_of_mean_and_spread_is_refused(warehouse):
+    with pytest.raises(LcwhError, match="percent sign"):
+        warehouse.ingest(pd.DataFrame({"size": [10, 20], "acc_mean": "71%", "acc_std": 1.0, "n": 5}), source="s")
+
+
+def test_each_metric_takes_its_own_count(warehouse):
+    columns = {f"{name}_{kind}": value for name in ("acc", "f1") for kind, value in (("mean", 0.7), ("std", 0.1))}
+    warehouse.ingest(pd.DataFrame({"size": [1, 2], "acc_count": 5, "f1_count": 3} | columns), source="s", analyses=[])
+    assert warehouse.query("select distinct n_repeats from curve_points order by 1")["n_repeats"].tolist() == [3, 5]

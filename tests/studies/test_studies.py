@@ -104,8 +104,8 @@ def test_either_form_of_lcdb11_is_set_beside_the_published_shares(warehouse, tmp
     warehouse.ingest("lcdb11", path, analyses="shapes")
     warehouse.reproduce("lcdb11", tmp_path / "out")
     table = pd.read_csv(tmp_path / "out" / "lcdb11.csv", index_col="figure", dtype=str)[["published", "ours"]]
-    assert table.loc["LinearDiscriminantAnalysis: peaking, in percent"].tolist() == ["24.5", "25.0"]
-    assert table.loc["SVC_rbf: non-monotone, in percent"].tolist() == ["3.8", "0.0"]
-    assert r"SVC\_rbf & 19.2 / 0.0" in (tmp_path / "out" / "lcdb11.tex").read_text()
+    assert table.loc["LinearDiscriminantAnalysis: peaking"].tolist() == ["24.5%", "25.0%"]
+    assert table.loc["SVC_rbf: non-monotone"].tolist() == ["3.8%", "0.0%"]
+    assert r"SVC\_rbf & 19.2\% / 0.0\%" in (tmp_path / "out" / "lcdb11.tex").read_text()
     assert "SVC_rbf" in (tmp_path / "out" / "lcdb11_peaking.svg").read_text()
     assert (tmp_path / "out" / "lcdb11_peaking.pdf").read_bytes().startswith(b"%PDF")

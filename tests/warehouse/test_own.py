@@ -130,10 +130,10 @@ def test_lcwhs_relations_cannot_be_dropped(small):
 
 
 def test_save_and_latex_on_the_command_line(small, cli, tmp_path):
-    text = r"[a]_b & 5% $x$ #1 {c} \d ~^ <e> f--g"
+    text = r"[a]_b & 5% $x$ #1 {c} \d ~^ <e> f--g β≥"
     assert (
         "as a view"
-        in cli("save", "odd", "-", input=f"select '{text}' as \"a_b\", -0.123456789 / 1 as x, null::int as y").stderr
+        in cli("save", "odd", "-", input=f"select '{text}' as \"a_b\", -1.23456789e-12 as x, null::int as y").stderr
     )
     lines = [
         r"\begin{tabular}{lrr}",
@@ -141,7 +141,7 @@ def test_save_and_latex_on_the_command_line(small, cli, tmp_path):
         r"a\_b & x & y \\",
         r"\midrule",
         r"{[}a{]}\_b \& 5\% \$x\$ \#1 \{c\} \textbackslash{}d \textasciitilde{}\textasciicircum{} "
-        r"\textless{}e\textgreater{} f-{}-g & -0.123457 &  \\",
+        r"\textless{}e\textgreater{} f-{}-g $\beta$$\geq$ & $-1.23457 \times 10^{-12}$ &  \\",
         r"\bottomrule",
         r"\end{tabular}",
     ]
@@ -162,6 +162,7 @@ def test_a_long_relation_is_no_latex_table(small, tmp_path):
         ("from curve_tests where metric = 'auc'", None, True),
         ("from family_ranking where source = 'lcdb' and split = $split", {"split": "test"}, True),
         ("from forecasts where not is_primary and source = 'lcdb'", None, True),
+        ("select metric, sum(n_dips) from learner_prevalence group by metric limit 0", None, True),
         ("from prevalence_tests() where metric = 'logloss'", None, True),
         ("from curve_tests where metric = 'accuracy' and learner = 'nobody'", None, False),
         ("from curve_tests where source = 'imbalance' and metric = 'auc'", None, False),
@@ -179,3 +180,18 @@ def test_an_export_says_when_its_analysis_has_not_run(warehouse, tmp_path, capsy
     capsys.readouterr()
     warehouse.export("mine", "curve_monotonicity", out=tmp_path)
     assert capsys.readouterr().err.count("the analysis tests did not run") == 1
+
+
+def test_what_a_saved_view_reads_cannot_be_taken_from_it(small):
+    small.save("base", "select 1 as a")
+    small.save("reader", "select a from base")
+    for change in (lambda: small.drop("base"), lambda: small.save("base", "select 1 as b")):
+        with pytest.raises(LcwhError, match="reader reads base"):
+            change()
+    small.save("base", "select 2 as a")
+    assert in_plain_client(small, "from reader") == [(2,)]
+
+
+def test_the_tests_between_learners_can_be_exported_and_described(small, tmp_path):
+    (path,) = small.export("prevalence_tests", out=tmp_path)
+    assert list(pd.read_csv(path)) == small.schema("prevalence_tests")["column"].tolist()

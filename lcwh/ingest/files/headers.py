@@ -14,7 +14,7 @@ _SPLITS = {
 }
 _STATISTICS = {
     "se": r"se|sem|(?<=(mae|mse|acc|auc) )err(or)?|std ?err(or)?|standard error",
-    "std": r"std|sd|std ?dev|stdev|standard deviation",
+    "std": r"std ?dev|std|sd|stdev|standard deviation",
     # "mean absolute error" and its like are metrics of their own.
     "mean": r"(mean|avg|average)(?! (abs|sq|precision|poisson|gamma|pinball|iou))",
     "other": r"min|max(?! error)|lower|upper|low|high|lo|hi|ci\d*|var|gap|diff|deltas?|rank"
@@ -69,10 +69,18 @@ class SizeRank(IntEnum):
 
 # The column that keeps a run's name whole, once its size and seed have been taken out.
 FULL_NAME = "full name"
+# What a header such as "accuracy ± SE" says of the spread in its cells.
+_STATED_SPREAD = re.compile(r"(?<=\S)\s*(?:±|\+/-)([^()\[\]]*)")
+
+
+def stated_spread(name: str) -> str:
+    found = _STATED_SPREAD.search(name)
+    return " ".join(words_of(found[1])) if found else ""
 
 
 def plain_words(name: str) -> list[str]:
-    """Without the prefixes that experiment trackers add."""
+    """Without the prefixes that experiment trackers add, and without a stated spread."""
+    name = _STATED_SPREAD.sub(" ", name)
     return words_of(
         re.sub(r"(?i)^(params?|metrics?|config|summary|hparams?|tags(\.mlflow)?)[./]|^param_", "", name.strip())
     )

@@ -79,4 +79,7 @@ class Notation:
 
 def _mean_and_spread(cell: str) -> list[str]:
     text = re.sub(rf"^'|\s|{_UNIT}", "", cell.lower().replace("−", "-").replace("∞", "inf"))
-    return [*re.split(SPREAD, text.rstrip(")")), ""]
+    parts = re.split(SPREAD, text.rstrip(")"))
+    # In "71 ± 2%" and in "71% ± 2", the one sign is for both numbers.
+    sign = "%" if len(parts) > 1 and any(part.endswith("%") for part in parts[:2]) else ""
+    return [*(part.removesuffix(sign) + sign for part in parts), ""]

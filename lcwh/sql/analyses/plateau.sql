@@ -28,4 +28,4 @@ select
     curve_id,
     plateau(sizes, scores, coalesce($plateau_threshold, 1e-4)) as plateau_size,
     area_under_curve(sizes, scores) as area_under_curve
-from imbalance_resamples($source);
+from imbalance_resamples;

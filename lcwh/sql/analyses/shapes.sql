@@ -9,16 +9,8 @@ with ranges as (
     where source = $source and n_points > 0 and (is_primary or $all_curves)
     window peers as (partition by dataset, metric, split)
     qualify n_points > 1 and n_learners > 1
-),
-
-judged as (
-    select source, curve_id, unnest(curve_shape(sizes, scores, repeats, higher_is_better))
-    from chosen_observations($source, $all_curves)
-    union all
-    select source, curve_id, unnest(summary_shape(sizes, scores, stds, counts, higher_is_better))
-    from chosen_summaries($source, $all_curves)
 )
 
-select judged.*, lcwh_is_flat(own_range, dataset_range) as is_flat
-from judged
+select $source as source, curve_id, lcwh_is_flat(own_range, dataset_range) as is_flat, unnest(found.shape)
+from noise_verdicts
 left join ranges using (curve_id);

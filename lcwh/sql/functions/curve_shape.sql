@@ -1,3 +1,8 @@
 -- LCDB 1.1's verdicts but for flatness, which needs the other learners. The lists are those of dip_test.
 create or replace temp macro curve_shape(sizes, scores, repeats, higher_is_better := true) as
-lcwh_shape(sizes::double[], scores::double[], repeat_numbers(repeats), higher_is_better);
+struct_extract(
+    lcwh_repeat_verdicts(
+        sizes::double[], scores::double[], repeat_numbers(repeats), higher_is_better, 0.05, false, true
+    ),
+    'shape'
+);

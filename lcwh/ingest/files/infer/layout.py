@@ -18,7 +18,9 @@ class Score:
     is_known: bool
     learner: str | None = None
     spread: Column | None = None
-    spread_is_error: bool = False
+    # How many standard errors the spread is. None where it is a standard deviation.
+    errors_in_spread: float | None = None
+    count: Column | None = None
 
 
 @dataclass
@@ -52,5 +54,5 @@ class Layout:
 
     @property
     def _used(self) -> set[Column]:
-        scored = [column for score in self.scores for column in (score.column, score.spread) if column]
+        scored = [column for score in self.scores for column in (score.column, score.spread, score.count) if column]
         return {self.size, *self.roles.values(), *self.repeats, *self.labels, *self.progress, *scored}

@@ -37,7 +37,8 @@ class Observations:
     score: Floats
     # Where the score is the mean of repeats that the table does not hold.
     spread: Floats
-    spread_is_error: Flags
+    # Its place among the layout's scores.
+    column: Indices
 
     def __len__(self) -> int:
         return len(self.row)
@@ -45,7 +46,7 @@ class Observations:
     def where(self, is_kept: Flags) -> Self:
         if is_kept.all():
             return self
-        names = ("row", "curve", "repeat", "size", "score", "spread", "spread_is_error")
+        names = ("row", "curve", "repeat", "size", "score", "spread", "column")
         return replace(self, **{name: getattr(self, name)[is_kept] for name in names})
 
     @cached_property
@@ -78,10 +79,10 @@ def observations_in(table: Table, layout: Layout, source: str, tally: Tally, not
     repeats, repeat = name_repeats(table, layout, rows)
     row = np.tile(rows.astype(np.int32), len(layout.scores))
     spreads = np.concatenate([_spreads_of(table, score)[rows] for score in layout.scores])
-    is_error = np.repeat([score.spread_is_error for score in layout.scores], len(rows))
+    columns = np.repeat(np.arange(len(layout.scores), dtype=np.int16), len(rows))
     scores = values[:, rows].ravel()
     every = Observations(
-        curves, repeats, row, curve.ravel(), repeat.ravel(), layout.sizes[row], scores, spreads, is_error
+        curves, repeats, row, curve.ravel(), repeat.ravel(), layout.sizes[row], scores, spreads, columns
     )
     kept = every.where(np.isfinite(every.score))
     tally.n_given = len(kept)
@@ -112,9 +113,9 @@ def _spreads_of(table: Table, score: Score) -> Floats:
     spreads = np.full(table.n_rows, np.nan)
     if score.spread:
         spreads = _scores_in(table, score.spread)
-    if not score.spread_is_error and any(re.search(SPREAD, cell) for cell in score.column.cells):
+    elif any(re.search(SPREAD, cell) for cell in score.column.cells):
         spreads = score.column.parsed(table.notation(score.column).spread)
-    return np.where(np.isfinite(spreads), spreads, np.nan)
+    return np.where(np.isfinite(spreads), spreads / (score.errors_in_spread or 1), np.nan)
 
 
 def _leave_out(tally: Tally, reason: str, n_scores: int) -> None:

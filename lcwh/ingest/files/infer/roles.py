@@ -3,18 +3,14 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from lcwh.ingest.files.columns import Column
-from lcwh.ingest.files.headers import Header, role_of, split_of
+from lcwh.ingest.files.headers import role_of, split_of
 from lcwh.ingest.files.infer.layout import Layout
-from lcwh.ingest.files.numbers import SPREAD
+from lcwh.ingest.files.infer.summaries import counts_repeats
 from lcwh.ingest.files.options import Options
 from lcwh.ingest.files.table import Table
 from lcwh.metrics import metric_of
 from lcwh.spelling import argument
-
-_MOST_REPEATS = 100
 
 
 def assign_roles(table: Table, layout: Layout, options: Options) -> None:
@@ -26,30 +22,12 @@ def assign_roles(table: Table, layout: Layout, options: Options) -> None:
     layout.repeats = [] if layout.rows_are_repeats else [table.find(name) for name in options.repeat]
     reserved = [table.find(name) for name in options.score]
     for column in layout.unused(table):
-        role = None if column in reserved else _role(column)
+        is_count = counts_repeats(table, column, layout.sizes)
+        role = None if column in reserved else "count" if is_count else _role(column)
         if role == "repeat" and not options.repeat:
             layout.repeats.append(column)
         elif role and role != "repeat":
             layout.roles.setdefault(role, column)
-    for column in layout.unused(table):
-        if column not in reserved and _counts_repeats(table, layout, column):
-            layout.roles.setdefault("count", column)
-
-
-def _counts_repeats(table: Table, layout: Layout, column: Column) -> bool:
-    """A bare "n" or "count" beside a spread, unless it grows with the size or is large enough to count rows."""
-    if column.name.strip().lower() not in ("n", "count") or not column.is_numeric:
-        return False
-    has_spread = any(
-        Header.of(other.name).statistic in ("std", "se") or any(re.search(SPREAD, cell) for cell in other.cells)
-        for other in table.columns
-    )
-    counts = table.numbers(column)[np.argsort(layout.sizes)]
-    counts = counts[~np.isnan(counts)]
-    if not (has_spread and len(counts) and (counts == counts.round()).all()):
-        return False
-    grows = (np.diff(counts) >= 0).all() and counts[-1] > counts[0]
-    return column.name.strip().lower() == "count" or not (grows or counts.max() > _MOST_REPEATS)
 
 
 def _role(column: Column) -> str | None:

@@ -9,6 +9,7 @@ from lcwh.ingest.files.columns import Column, listing
 from lcwh.ingest.files.groups import Groups
 from lcwh.ingest.files.headers import Header, names_a_change, plain_words, role_of, size_rank, split_of
 from lcwh.ingest.files.infer.layout import Layout, Score
+from lcwh.ingest.files.infer.summaries import with_summary
 from lcwh.ingest.files.options import Options, either_direction
 from lcwh.ingest.files.table import Table
 from lcwh.metrics import mentions_metric, split_metric
@@ -24,9 +25,8 @@ _VALUE = {(), ("value",), ("result",), ("performance",), ("y",)}
 
 
 def choose_scores(table: Table, layout: Layout, options: Options) -> None:
-    spreads = _spread_columns(table)
-    told = [_described(table.find(name), spreads) for name in options.score]
-    found = told or _likely_scores(table, layout, spreads)
+    told = [_described(table.find(name)) for name in options.score]
+    found = told or _likely_scores(table, layout)
     # Logs put what was measured at other steps into other rows.
     found = [score for score in _without_means_of_folds(found) if _meets(score.column, layout.size)]
     if not found:
@@ -42,6 +42,7 @@ def choose_scores(table: Table, layout: Layout, options: Options) -> None:
         )
     for score in found:
         _check_one_scale(table, score.column, layout.roles.get("metric"))
+    found = [with_summary(score, table, layout) for score in found]
     has_learners = "learner" in layout.roles or any(column.names_runs for column in table.columns)
     layout.scores = found if has_learners else _with_learners(found)
 
@@ -57,8 +58,8 @@ def _check_one_scale(table: Table, column: Column, metrics: Column | None) -> No
         table.refuse_cell(column, is_bare & np.isfinite(values) & (values > 1), complaint)
 
 
-def _likely_scores(table: Table, layout: Layout, spreads: dict[Header, Column]) -> list[Score]:
-    found = [_described(column, spreads) for column in layout.unused(table) if _could_hold_scores(column)]
+def _likely_scores(table: Table, layout: Layout) -> list[Score]:
+    found = [_described(column) for column in layout.unused(table) if _could_hold_scores(column)]
     found = [score for score in found if score.is_known or not size_rank(score.column.name)]
     known = [score for score in found if score.is_known]
     # With a metric column, the values go by no name of their own.
@@ -94,25 +95,12 @@ def _meets(column: Column, size: Column) -> bool:
     return not size.values.null_count or bool((column.is_filled & size.is_filled).any())
 
 
-def _spread_columns(table: Table) -> dict[Header, Column]:
-    named = {Header.of(column.name): column for column in reversed(table.columns)}
-    return {
-        header: column for header, column in named.items() if header.statistic in ("std", "se") and column.is_numeric
-    }
-
-
-def _described(column: Column, spreads: dict[Header, Column]) -> Score:
+def _described(column: Column) -> Score:
     header = Header.of(column.name)
     metric = "score" if header.words in _VALUE else "_".join(header.words)
     if header.statistic == "other" and names_a_change(column.name):
         metric = "_".join(word for word in plain_words(column.name) if not split_of(word))
-    score = Score(column, metric, header.split, header.repeat, split_metric(list(header.words)) is not None)
-    # "train_std" goes with "train_score" too, and a bare "std" with whatever there is.
-    for words, split in ((header.words, header.split), ((), header.split), ((), None)):
-        for statistic in ("std", "se"):
-            if header.repeat is None and (spread := spreads.get(Header(words, split, statistic, None))):
-                return replace(score, spread=spread, spread_is_error=statistic == "se")
-    return score
+    return Score(column, metric, header.split, header.repeat, split_metric(list(header.words)) is not None)
 
 
 def _without_means_of_folds(scores: list[Score]) -> list[Score]:

@@ -11,6 +11,7 @@ from lcwh.errors import LcwhError
 from lcwh.ingest.files import headers, numbers
 from lcwh.ingest.files.columns import Column, listing
 from lcwh.ingest.files.headers import Header, SizeRank, role_of
+from lcwh.ingest.files.infer.summaries import counts_repeats
 from lcwh.ingest.files.options import Options
 from lcwh.ingest.files.table import Table
 from lcwh.metrics import mentions_metric
@@ -81,7 +82,16 @@ def _ambiguity(table: Table, sizes: list[Column]) -> LcwhError:
 
 
 def _named_sizes(table: Table) -> list[Column]:
-    return [column for column in table.columns if _is_named_as_size(column.name) and column.is_numeric]
+    named = [column for column in table.columns if _is_named_as_size(column.name) and column.is_numeric]
+
+    def counts_repeats_at(size: Column, column: Column) -> bool:
+        return size is not column and size.varies and counts_repeats(table, column, table.numbers(size, is_size=True))
+
+    return [
+        column
+        for column in named
+        if column.name.lower() != "n" or not any(counts_repeats_at(size, column) for size in named)
+    ]
 
 
 def _is_named_as_size(name: str) -> bool:

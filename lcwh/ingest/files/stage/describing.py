@@ -5,7 +5,7 @@ import numpy as np
 from lcwh.feedback import notice, printable
 from lcwh.ingest.files.columns import listing
 from lcwh.ingest.files.headers import FULL_NAME
-from lcwh.ingest.files.infer.layout import Layout
+from lcwh.ingest.files.infer.layout import Score
 from lcwh.ingest.files.infer.observations import Observations
 from lcwh.ingest.files.infer.reading import Reading
 
@@ -40,17 +40,17 @@ def _repeats(reading: Reading, kept: Observations) -> str:
     layout = reading.layout
     is_repeat = np.array([repeat.number is not None for repeat in kept.repeats])[kept.repeat]
     if not is_repeat.any():
-        return "none: a single run" if np.isnan(kept.spread).all() else _summaries(layout, kept)
+        return "none: a single run" if np.isnan(kept.spread).all() else _summaries(layout.scores[0])
     counts = np.bincount(kept.points.codes, is_repeat).astype(int)
     fewest, most = max(counts.min(), 1), counts.max()
     by = listing(layout.repeats, _MOST_NAMES) or ("the rows" if layout.rows_are_repeats else "the columns")
     return f"{by}; {most} per size" if fewest == most else f"{by}; unequal, from {fewest} to {most} per size"
 
 
-def _summaries(layout: Layout, kept: Observations) -> str:
-    is_error = kept.spread_is_error.all()
+def _summaries(score: Score) -> str:
+    is_error = score.errors_in_spread is not None
     summary = f"a mean and a {'standard error' if is_error else 'standard deviation'}"
-    if count := layout.roles.get("count"):
-        return f"{summary} of {count} repeats"
+    if score.count:
+        return f"{summary} of {score.count} repeats"
     effect = "are tested as if there were two" if is_error else "cannot be tested"
     return f"{summary}; without their number in a column n_repeats, dips {effect}"

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from lcwh.ingest.files.columns import Column
 from lcwh.ingest.files.groups import Floats, Indices
 from lcwh.ingest.files.infer.curves import Curve
 from lcwh.ingest.files.infer.observations import Observations
@@ -47,9 +48,14 @@ def stage(connection: DuckDBPyConnection, reading: Reading, options: Options) ->
 
 
 def _runs(reading: Reading, kept: Observations, series: Indices) -> dict[str, Any]:
-    def numbers_in(role: str) -> Floats | pa.Array:
-        column = reading.layout.roles.get(role)
-        return reading.table.numbers(column)[kept.row] if column else pa.nulls(len(kept))
+    table, scores = reading.table, reading.layout.scores
+
+    def numbers_in(columns: list[Column | None]) -> Floats | pa.Array:
+        """From a column for each score."""
+        if not any(columns):
+            return pa.nulls(len(kept))
+        numbers = [table.numbers(column) if column else np.full(table.n_rows, np.nan) for column in columns]
+        return np.array(numbers)[kept.column, kept.row]
 
     return {
         "series": series[kept.curve],
@@ -57,9 +63,9 @@ def _runs(reading: Reading, kept: Observations, series: Indices) -> dict[str, An
         "repeat": np.array([repeat.number for repeat in kept.repeats], dtype=float)[kept.repeat],
         "score": kept.score,
         "spread": kept.spread,
-        "spread_is_error": kept.spread_is_error,
-        "n_given": numbers_in("count"),
-        "train_seconds": numbers_in("seconds"),
+        "spread_is_error": np.array([score.errors_in_spread is not None for score in scores])[kept.column],
+        "n_given": numbers_in([score.count for score in scores]),
+        "train_seconds": numbers_in([reading.layout.roles.get("seconds")] * len(scores)),
     }
 
 

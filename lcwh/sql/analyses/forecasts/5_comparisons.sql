@@ -29,10 +29,15 @@ from met;
 
 -- Joined by numbers rather than by curve_id, which takes half the time.
 insert into stored_comparisons by name
-with wanted as (
-    select curve_id, series, slot, train_size from pairs
+with repeated as materialized (
+    select pair, sign, train_size, curve_id, series, slot, rival_curve_id, rival_series, rival_slot from pairs
+    where first_side.count > 1 and second_side.count > 1
+),
+
+wanted as (
+    select curve_id, series, slot, train_size from repeated
     union
-    select rival_curve_id, rival_series, rival_slot, train_size from pairs
+    select rival_curve_id, rival_series, rival_slot, train_size from repeated
 ),
 
 runs as materialized (
@@ -43,14 +48,17 @@ runs as materialized (
     where source_key = (select any_value(source_key) from chosen_evidence)
 ),
 
+-- On its own, or DuckDB may first join all runs that share a size and a repeat.
+own_runs as materialized (
+    select pair, sign, rival_series as series, rival_slot as slot, train_size, repeat, score
+    from repeated
+    inner join runs using (series, slot, train_size)
+),
+
 differences as (
-    select pair, list_sort(list(sign * (one.score - other.score))) as ordered
-    from pairs
-    inner join runs as one using (series, slot, train_size)
-    inner join runs as other
-        on
-            pairs.rival_series = other.series and pairs.rival_slot = other.slot
-            and pairs.train_size = other.train_size and one.repeat = other.repeat
+    select pair, list_sort(list(sign * (own_runs.score - runs.score))) as ordered
+    from own_runs
+    inner join runs using (series, slot, train_size, repeat)
     group by pair
 )
 

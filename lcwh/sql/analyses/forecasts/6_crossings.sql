@@ -1,33 +1,25 @@
 insert into stored_crossings by name
-with chosen as (
+with entered as (
     select
-        *,
-        tested_stds(std_scores, reported_errors) as stds,
-        tested_counts(repeat_counts, reported_errors) as counts
-    from chosen_curves($source, $all_curves)
-    where n_points > 1
+        dataset, metric, split, labels, learner, curve_id, higher_is_better, held_out_ratio,
+        rival_of(
+            sizes, scores, tested_stds(std_scores, reported_errors), tested_counts(repeat_counts, reported_errors),
+            run_sizes, run_scores, repeats
+        ) as rival
+    from stored_curves
+    left join chosen_runs using (series, slot)
+    where source = $source and (is_primary or $all_curves) and n_points > 1
 ),
 
 -- Pairs grow with the square of the learners, so a dataset with hundreds of them is left to the function.
-rivals as (
-    select * from chosen qualify count(*) over (partition by dataset, metric, split, labels) <= 100
-),
-
-found as (
+found as materialized (
     select
-        one.source,
-        [one.curve_id, other.curve_id] as pair,
-        unnest(
-            crossings(
-                one.sizes, one.scores, other.sizes, other.scores, one.higher_is_better,
-                one.stds, one.counts, other.stds, other.counts
-            ),
-            recursive := true
-        )
-    from rivals as one
-    inner join rivals as other using (dataset, metric, split, labels)
-    where one.learner < other.learner
+        list(curve_id) as curve_ids,
+        lcwh_crossings(list(rival), any_value(higher_is_better), max(held_out_ratio)) as crossings
+    from entered
+    group by dataset, metric, split, labels
+    having count(*) between 2 and 100
 )
 
-select * exclude (pair, winner), pair[winner] as curve_id, pair[3 - winner] as overtaken_curve_id
-from found;
+select $source as source, * exclude (curve_ids, winner, loser), curve_ids[winner] as curve_id, curve_ids[loser] as overtaken_curve_id
+from (select curve_ids, unnest(crossings, recursive := true) from found) as each_crossing;
