@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lcwh import sql
 from lcwh.diagnosis import layout, names, overview, summaries
 from lcwh.diagnosis.questions import Questions
-from lcwh.diagnosis.shape import Shape, best_curves, left_untold, shape_of
+from lcwh.diagnosis.shape import Shape, best_curves, left_untold, shape_of, wins
 from lcwh.text import text_table
 from lcwh.warehouse.store import Store
 
@@ -53,7 +53,13 @@ def _prevalence(store: Store, shape: Shape) -> str | None:
         }
         for row in rows
     ]
-    return _block(_title(shape), summaries.prevalence(totals, rows), table, "learner_prevalence")
+    all_trends, *trends = store.records(sql.read("queries", "trends_by_learner"), source=shape.source)
+    said = [
+        *summaries.prevalence(totals, rows),
+        *summaries.trends(all_trends, trends, shape.axis),
+        *summaries.winners(wins(store, shape.source)),
+    ]
+    return _block(_title(shape), said, table, "learner_prevalence")
 
 
 def _imbalance(store: Store, shape: Shape) -> str | None:

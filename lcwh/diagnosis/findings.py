@@ -294,9 +294,9 @@ class Findings:
         found = self.at_factor(10)
         return found if found and isfinite(found.score) and self.trend is not Trend.UNKNOWN else None
 
-    def stays_behind(self, score: float) -> bool:
-        """Whether the curve improves and yet, as printed, its forecast at 10× is worse than this score."""
-        if not (self.tenfold and self.trend is Trend.IMPROVING):
+    def stays_behind(self, score: float, trends: tuple[Trend, ...] = (Trend.IMPROVING,)) -> bool:
+        """Whether the curve has such a trend and yet, as printed, its forecast at 10× is worse than this score."""
+        if not (self.tenfold and self.trend in trends):
             return False
         excess = self.precision.difference(self.tenfold.score, score)
         return excess < 0 if self.curve.higher_is_better else excess > 0

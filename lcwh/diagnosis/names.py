@@ -34,6 +34,11 @@ def joined(curve: Curve, wanted: Iterable[str]) -> str:
     return " / ".join(dict.fromkeys(parts[name] for name in wanted if parts[name]))
 
 
+def model(curve: Curve) -> str:
+    """What stays the same from one dataset to the next."""
+    return joined(curve, ["learner", "labels"])
+
+
 def apart(curves: Sequence[Curve]) -> list[str]:
     """For each curve, just enough to tell it from the others."""
     varying = varying_parts(curves)

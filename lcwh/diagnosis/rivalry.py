@@ -19,6 +19,13 @@ def who_leads(contest: Comparison, axis: Axis) -> list[str]:
     return [_now(contest, axis), _ahead(contest, axis)]
 
 
+def leader_at_10x(contest: Comparison) -> list[str]:
+    if not isfinite(contest.chance_at_10x):
+        return []
+    odds = f"{chance(contest.chance_at_10x)} against the closest rival"
+    return [f"The likeliest to lead at 10× is {contest.best_at_10x} ({odds})."]
+
+
 def _now(contest: Comparison, axis: Axis) -> str:
     if not contest.leaders:
         return "No size was measured for two of them, so none leads yet."
@@ -26,7 +33,11 @@ def _now(contest: Comparison, axis: Axis) -> str:
     if last.learner is None:
         return f"At {place(axis, last.to_size)}, the best tie."
     precision = _precision(contest)
-    said = f"{last.learner} leads now: at {place(axis, last.to_size)} it {_margin(contest, precision)}"
+    where = place(axis, last.to_size)
+    leads = f"leads now: at {where}"
+    if last.to_size < contest.largest_size:
+        leads = f"leads at {where}, the largest that two of them share:"
+    said = f"{last.learner} {leads} it {_margin(contest, precision)}"
     if contest.exceeds_noise is None:
         return f"{said}. Whether that is noise cannot be told without repeats that differ."
     paired = f", paired over {contest.n_pairs:,} shared repeats" if contest.n_pairs else ""
@@ -63,9 +74,12 @@ def _ahead(contest: Comparison, axis: Axis) -> str:
     twice, tenfold = (
         f"{factor}× ({figures.with_unit(size(factor * contest.largest_size), axis)})" for factor in (2, 10)
     )
+    still = "still " * (contest.best_at_2x == contest.best_at_10x)
+    sooner, later = chance(contest.chance_at_2x), chance(contest.chance_at_10x)
+    odds = f"the chance is {sooner} at both" if sooner == later else f"the chances are {sooner} and {later}"
     return (
-        f"The likeliest to lead at {twice} is {contest.best_at_2x}, and at {tenfold} {contest.best_at_10x}. Against"
-        f" the closest rival, the chances are {chance(contest.chance_at_2x)} and {chance(contest.chance_at_10x)}."
+        f"The likeliest to lead at {twice} is {contest.best_at_2x}, and at {tenfold} it is {still}"
+        f"{contest.best_at_10x}. Against the closest rival, {odds}."
     )
 
 

@@ -11,6 +11,7 @@ from lcwh.stats.targets import LARGEST_FACTOR
 from lcwh.stats.verdicts import Backing, Dip, NextStep, Reach, Trend
 
 _REAL_CHANCE = 0.1
+NOT_YET_REACHED = (Reach.AHEAD, Reach.OUT_OF_REACH)
 TRAINING = "These are training scores, which cannot say whether more data would help."
 _BACKING = {
     Backing.FAILED: "Treat the forecast with caution.",
@@ -154,7 +155,7 @@ def scope(found: Findings) -> str:
 def target(found: Findings) -> str | None:
     if (goal := found.target) is None:
         return None
-    is_ahead = goal.reach in (Reach.AHEAD, Reach.OUT_OF_REACH)
+    is_ahead = goal.reach in NOT_YET_REACHED
     if is_ahead and found.trend is Trend.PLATEAUED and min(goal.chance_at_2x, goal.chance_at_10x) > _REAL_CHANCE:
         return (
             f"The target of {trimmed(goal.score)} lies within the uncertainty of a level curve, so luck decides more"

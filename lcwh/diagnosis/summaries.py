@@ -67,13 +67,33 @@ def prevalence(totals: Row, learners: list[Row]) -> list[str]:
     return [tested, *([f"Dips are most common for {names.listed(top)}."] if top else []), *flagged]
 
 
-def trends(totals: Row, axis: Axis) -> list[str]:
+def _foremost(ranked: list[Row], column: str) -> list[Row]:
+    """The first and those that tie with it, unless all do."""
+    tied = [row for row in ranked if row[column] == ranked[0][column]]
+    return tied if len(tied) < len(ranked) else []
+
+
+def winners(ranked: list[Row]) -> list[str]:
+    top = [
+        f"{row['learner']} ({row['n_wins']:,} of {counted(row['n_datasets'], 'dataset')})"
+        for row in _foremost(ranked, "n_wins")
+    ]
+    return [f"Noise aside, the best last mean is most often that of {names.listed(top)}."] if top else []
+
+
+def trends(totals: Row, learners: list[Row], axis: Axis) -> list[str]:
+    """`learners` come by falling share of improving curves."""
     if not totals["n_forecast"]:
         return []
+    top = [
+        f"{row['learner']} ({row['n_improving']:,} of {row['n_forecast']:,})"
+        for row in _foremost(learners, "improving_share")
+    ]
     return [
         f"Of {counted(totals['n_forecast'], 'curve')} with a forecast, ten times the {figures.resource(axis)} is likely"
         f" to help {totals['n_improving']:,} and to harm {totals['n_worsening']:,}; {totals['n_plateaued']:,} have"
         f" plateaued, and for {totals['n_unclear']:,} it is unclear."
+        + (f" It most often helps {names.listed(top)}." if top else "")
     ]
 
 

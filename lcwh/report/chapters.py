@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from lcwh.diagnosis import summaries
 from lcwh.diagnosis.questions import Questions
-from lcwh.diagnosis.shape import Shape, shape_of
+from lcwh.diagnosis.shape import Shape, shape_of, wins
 from lcwh.feedback import counted
 from lcwh.report.families import families
 from lcwh.report.imbalance import imbalance
@@ -20,11 +21,13 @@ class Chapter:
     shape: Shape
     verdicts: Verdicts | None
     sections: list[Section]
+    winners: list[str]
 
     @property
     def findings(self) -> list[str]:
         said = self.verdicts.findings if self.verdicts else []
-        return said + [sentence for section in self.sections for sentence in section.findings] or [_NOTHING]
+        of_sections = [sentence for section in self.sections for sentence in section.findings]
+        return [*said, *of_sections, *self.winners] or [_NOTHING]
 
     @property
     def scope(self) -> str:
@@ -41,4 +44,5 @@ def chapter(store: Store, source: str, questions: Questions, most_rows: int) -> 
     reader = Reader(store, shape, most_rows)
     shares = prevalence(reader) + trends(reader) if shape.has_shares else []
     opening = verdicts(reader, questions) if shape.has_verdicts else None
-    return Chapter(shape, opening, shares + imbalance(reader) + families(reader))
+    winners = summaries.winners(wins(store, source)) if shape.has_shares else []
+    return Chapter(shape, opening, shares + imbalance(reader) + families(reader), winners)

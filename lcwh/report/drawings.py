@@ -43,10 +43,6 @@ def address(curves: Iterable[Findings], *, is_close: bool = False) -> str:
     )
 
 
-def name_of(curve: Curve) -> str:
-    return names.joined(curve, ["learner", "labels"])
-
-
 def place_of(curve: Curve) -> str:
     """What the curves that can be compared have in common."""
     source = f", {curve.source}" * (curve.source != curve.dataset)
@@ -54,7 +50,7 @@ def place_of(curve: Curve) -> str:
 
 
 def title_of(curve: Curve) -> str:
-    return f"{name_of(curve)} on {place_of(curve)}"
+    return f"{names.model(curve)} on {place_of(curve)}"
 
 
 def axes_of(curve: Curve) -> list[str]:
@@ -115,7 +111,7 @@ def _drawing(found: Findings, held: set[str]) -> dict[str, Any]:
         said.append(counted + f" The first {_MOST_DROPS} are shaded." * (len(found.drops or []) > _MOST_DROPS))
     if len(curve.sizes) > MOST_POINTS:
         said.append(f"{len(_thinned(curve.sizes))} of {len(curve.sizes):,} sizes are drawn.")
-    return line(found, name_of(curve)) | {
+    return line(found, names.model(curve)) | {
         "title": title_of(curve),
         "group": place_of(curve),
         "axes": axes_of(curve),

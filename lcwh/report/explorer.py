@@ -23,7 +23,8 @@ with held_out as (
     left join (select curve_id, gain_2x, gain_10x from expected_gains) using (curve_id)
 )
 select
-    learner, dataset_name, coalesce(last_score, scores[-1]) as score, sizes[-1] as largest_size, score_10x,
+    learner, dataset_name, coalesce(last_score, scores[-1]) as score, sizes[-1] as largest_size,
+    score_10x, score_10x_low, score_10x_high,
     held_out.* exclude (curve_id), source, dataset, metric, split, labels, is_primary, curve_id
 from (
     {chosen}
@@ -31,7 +32,9 @@ from (
 left join held_out using (curve_id)
 left join (select curve_id, last_score from curve_outlooks) using (curve_id)
 left join (
-    select curve_id, score as score_10x from forecasts where size_factor = 10 and split != 'train'
+    select curve_id, score as score_10x, low as score_10x_low, high as score_10x_high
+    from forecasts
+    where size_factor = 10 and split != 'train'
 ) using (curve_id)
 order by
     is_primary desc, if(verdict = 'dip', p_value, null), source, dataset, split = 'train', metric, split,
@@ -81,7 +84,7 @@ def _columns(by_id: dict[str, Findings]) -> list[Column]:
         return lambda row: text(by_id[row["curve_id"]])
 
     return [
-        Column("learner", "Curve", of_curve(lambda f: drawings.name_of(f.curve)), "The learner, and any labels."),
+        Column("learner", "Curve", of_curve(lambda f: names.model(f.curve)), "The learner, and any labels."),
         Column(
             "dataset_name",
             "Dataset",
@@ -91,10 +94,12 @@ def _columns(by_id: dict[str, Findings]) -> list[Column]:
         Column("score", "Score", of_curve(lambda f: f.precision(f.last_score)), "The mean at the largest size."),
         Column("metric", "Metric"),
         Column("split", "Split"),
-        Column("largest_size", "Largest size", of_curve(_largest), "The largest size that was measured."),
         Column("trend", "Trend"),
         Column(
-            "score_10x", "At 10×", of_curve(_tenfold), "The score to expect at ten times that size, and its 90% range."
+            "score_10x",
+            "At 10×",
+            of_curve(_tenfold),
+            "The score to expect at ten times the largest size, and its 90% range.",
         ),
         Column(
             "gain_10x",
@@ -102,6 +107,7 @@ def _columns(by_id: dict[str, Findings]) -> list[Column]:
             of_curve(lambda f: sentences.change(f, f.tenfold) if f.tenfold else None),
             "How much better or worse that is than today's score.",
         ),
+        Column("largest_size", "Largest size", of_curve(_largest), "The largest size that was measured."),
         Column("verdict", "Dip test", description="Whether the score falls anywhere by more than noise explains."),
         Column("source", "Source"),
     ]

@@ -82,7 +82,8 @@ def trends(reader: Reader) -> list[Section]:
     ]
     figure = _share_chart(learners[:MOST_LEARNERS], series)
     caption = f"How often ten times the {more} is likely to help, and how often not. Most other curves are undecided."
-    return [Section(f"Would more {more} help?", caption, [figure], [table], summaries.trends(total, reader.shape.axis))]
+    said = summaries.trends(total, learners, reader.shape.axis)
+    return [Section(f"Would more {more} help?", caption, [figure], [table], said)]
 
 
 def _share_chart(rows: list[Row], series: list[Series]) -> Figure:

@@ -101,6 +101,8 @@ def test_ingest_sums_up_few_datasets_by_curve(cli, small_file):
 def test_the_tested_share_leads_and_orders_the_learners(full_cli):
     said = full_cli.first_ingest.stdout
     assert said.index("The dip test finds") < said.index("1,978 of 4,367") < said.index("99%")
+    assert "with a forecast" in said
+    assert "the best last mean" in said
     # The heuristic flags Perceptron most often.
     assert said.index("\nSVC_sigmoid") < said.index("\nRidgeClassifier") < said.index("\nPerceptron")
 

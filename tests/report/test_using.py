@@ -115,5 +115,9 @@ def test_a_swipe_scrolls_the_map_and_only_a_tap_opens_a_curve(visit_once, many):
     assert scroller.evaluate("(map) => map.scrollLeft") > 0
     assert "#" not in page.url
     page.reload()
-    page.locator(".cells rect").first.tap()
+    cell = page.locator(".cells rect").first
+    colour = cell.evaluate("(cell) => getComputedStyle(cell).fill")
+    cell.tap()
     expect(page.locator("#curve h2")).to_contain_text("on set00")
+    step(page, -1)
+    expect(cell).to_have_css("fill", colour)

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -20,6 +21,11 @@ def on_datasets(table, names):
     return pd.concat([table.assign(dataset=name) for name in names])
 
 
+def findings_of(table, out, **questions):
+    lcwh.diagnose(table, report=out, **questions)
+    return re.search(r'<ul class="findings">(.*?)</ul>', out.read_text(encoding="utf-8"))[1]
+
+
 def test_few_datasets_open_with_each_models_verdict(visit, few):
     assert few.stat().st_size < 1.5e6
     page = visit(few)
@@ -30,13 +36,100 @@ def test_few_datasets_open_with_each_models_verdict(visit, few):
             re.compile(r"More data still helps rising \(0.870? today.* and weak \(0.6[23]5? today"),
             "The curve has plateaued for level",
             "the forecast for weak falls short",
-            "at 10× (16,000) rising",
+            re.compile(r"at 10× \(16,000\) it is (still )?rising"),
         ]
     )
     expect(page.locator(".source .trend")).to_have_text(["plateaued", "improving", "improving"])
     expect(drawn_lines(page.locator(".source"))).to_have_count(3)
     expect(page.locator('.source figure > svg [data-mark="rule"] .FORECAST')).to_have_count(3)
     expect(page.locator(".map, [data-name=learner_prevalence]")).to_have_count(0)
+
+
+def test_each_of_several_datasets_has_its_own_winner(out):
+    near = scores_table({"level": law(0.9, 0.01), "rising": law(0.97, 4)}).assign(dataset="near")
+    far = scores_table({"level": law(0.82, 0.01), "rising": law(0.97, 4)}).assign(dataset="far")
+    lone = scores_table({"level": law(0.7, 0.01)}).assign(dataset="lone")
+    said = findings_of(pd.concat([near, far, lone]), out)
+    assert re.search(r"On near, level has the best mean \(0.900 [^<]* lead at 10× is rising", said)
+    assert "On far, rising has the best mean (0.87" in said
+    assert "On lone, level is alone (0.700" in said
+    assert "More data still helps rising on far and near." in said
+    assert "plateaued for level on every dataset." in said
+
+
+def test_curves_that_end_at_different_sizes_are_not_told_as_level_rivals(out):
+    table = scores_table({"brief": law(0.99, 0.5), "half": law(0.9, 2), "whole": law(0.8, 2)})
+    said = findings_of(table[table.train_size <= table.learner.map({"brief": 100, "half": 400, "whole": 1600})], out)
+    assert "leads now" not in said
+    assert "the best mean is that of brief (0.940 at size 100)" in said
+    assert "half leads at size 400, the largest that two of them share" in said
+    assert re.search(r"whole \(0.750? at size 1,600", said)
+
+
+@pytest.mark.parametrize(
+    ("target", "words"),
+    [
+        (0.89, "The target of 0.89 is already reached by level."),
+        (0.92, "none is likelier to reach the target than rising. The target of 0.92 needs about"),
+        (92, "The target of 92 is outside the range"),
+    ],
+)
+def test_the_findings_answer_the_target_for_several_models(out, target, words):
+    assert words in findings_of(scores_table({"level": law(0.9, 0.01), "rising": law(0.97, 4)}), out, target=target)
+
+
+def test_a_model_past_its_best_is_told_with_that_best(out):
+    table = scores_table({"steady": law(0.85, 2), "overfit": np.array([0.7, 0.8, 0.9, 0.85, 0.8, 0.75])})
+    assert re.search(r"best score came earlier for overfit \(0.900? at size 200\)", findings_of(table, out))
+
+
+def test_many_datasets_name_the_best_learner_and_whom_data_helps(out):
+    usual, upset = (scores_table({"level": law(level, 0.01), "rising": law(0.97, 4)}) for level in (0.9, 0.6))
+    said = findings_of(pd.concat([on_datasets(usual, range(7)), on_datasets(upset, range(7, 10))]), out)
+    assert "most often that of level (7 of 10 datasets)" in said
+    assert "It most often helps rising (10 of 10)" in said
+
+
+def test_a_model_keeps_its_colour_from_chart_to_chart(visit_once, out):
+    tables = [
+        scores_table({name: law(0.9 - 0.05 * place, 2) for place, name in enumerate(order)}).assign(dataset=order)
+        for order in ("abcd", "dcba", "cadb")
+    ]
+    lcwh.diagnose(pd.concat(tables), report=out)
+    page = visit_once(out)
+
+    def looks(part):
+        return {(entry.inner_text(), entry.locator("span").get_attribute("style")) for entry in part.all()}
+
+    legends = looks(page.locator(".source .curves .legend:not(.key) li"))
+    assert len(legends) == 4
+    page.get_by_text("Zoom in").last.click()
+    expect(drawn_lines(page.locator("#curve"))).to_have_count(4)
+    assert looks(page.locator("#curve .legend:not(.key) li")) == legends
+
+
+def test_many_contests_are_folded_away(visit_once, out):
+    table = scores_table({"a": law(0.9, 2), "b": law(0.8, 2)})
+    lcwh.diagnose(pd.concat([table.assign(depth=2), table.assign(depth=8)]), report=out)
+    page = visit_once(out)
+    expect(page.locator(".contest:visible")).to_have_count(0)
+    page.get_by_text("Who wins where all else is equal").click()
+    expect(page.locator(".contest:visible")).to_have_count(4)
+
+
+def test_a_search_takes_numbers_whole_and_ignores_accents(visit, out):
+    datasets = ["site 1", "site 12", "site 21", "Zürich (a+b) 345"]
+    lcwh.diagnose(on_datasets(scores_table({"a": law(0.9, 2)}), datasets), report=out)
+    page = visit(out)
+    for words, found in (("site 1", "site 1"), ("zurich a+b", "Zürich"), ("34", "Zürich")):
+        page.fill("#curves [name=words]", words)
+        expect(page.locator("#curves tbody tr")).to_have_count(1)
+        expect(page.locator("#curves tbody tr")).to_contain_text(found)
+
+
+def test_the_download_has_the_range_of_each_forecast(visit_once, few):
+    row = downloaded(visit_once(few).locator("#curves"))[0]
+    assert float(row["score_10x_low"]) < float(row["score_10x"]) < float(row["score_10x_high"])
 
 
 def test_the_page_uses_the_sentences_of_diagnose(visit_once, out):
@@ -53,6 +146,15 @@ def test_the_number_of_datasets_decides_the_opening(out, n_datasets, n_charts, n
     lcwh.diagnose(on_datasets(scores_table({"a": law(0.9, 2), "b": law(0.8, 2)}), range(n_datasets)), report=out)
     html = out.read_text(encoding="utf-8")
     assert (html.count('class="chart curves"'), html.count('class="chart map"')) == (n_charts, n_maps)
+
+
+def test_datasets_on_different_scales_get_a_chart_each(out):
+    tables = [
+        pd.DataFrame({"dataset": dataset, "n": SIZES, "rmse": unit * (1 - law(0.5, 2))})
+        for dataset, unit in (("prices", 40_000), ("ratings", 1))
+    ]
+    lcwh.diagnose(pd.concat(tables), report=out)
+    assert out.read_text(encoding="utf-8").count('class="chart curves"') == 2
 
 
 def test_the_tested_share_leads_with_its_values_by_the_marks(visit_once, many):

@@ -9,13 +9,20 @@ function csvCell(value) {
   return `"${text.replaceAll('"', '""')}"`;
 }
 
+const folded = (text) => text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+
 // Without the punctuation around them, so that a pasted title finds its curves.
 function wordsOf(text) {
-  return text
-    .toLowerCase()
+  return folded(text)
     .split(/\s+/)
     .map((word) => word.replace(/^[("/]+|[)",:/]+$/g, ""))
     .filter(Boolean);
+}
+
+// A word that starts or ends in a digit does not match within a longer number.
+function wholeNumberPattern(word) {
+  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(`${/^\d/.test(word) ? "(?:^|\\D)" : ""}${escaped}${/\d$/.test(word) ? "(?!\\d)" : ""}`);
 }
 
 function ordered(rows, sorting) {
@@ -70,15 +77,22 @@ class Table {
       const { name } = header.dataset;
       header.ariaSort = settings.sort === name ? "ascending" : settings.sort === `-${name}` ? "descending" : null;
     }
-    const words = wordsOf(settings.words ?? "");
-    const hasWords = (row) =>
-      words.every((word) => (row.searched ??= this.searchedText(row).toLowerCase()).includes(word));
+    const found = this.search(wordsOf(settings.words ?? ""));
     this.rows = ordered(
-      this.all.filter((row) => this.isSelected(row.values) && hasWords(row)),
+      found.filter((row) => this.isSelected(row.values)),
       settings.sort,
     );
     this.root.querySelector(".message").textContent = this.message();
     this.showPage();
+  }
+
+  // "site 1" leaves out site 12, unless there is no site 1 and the number may be half typed.
+  search(words) {
+    const textOf = (row) => (row.searched ??= folded(this.searchedText(row)));
+    const loose = this.all.filter((row) => words.every((word) => textOf(row).includes(word)));
+    const patterns = words.map(wholeNumberPattern);
+    const exact = loose.filter((row) => patterns.every((pattern) => pattern.test(textOf(row))));
+    return exact.length ? exact : loose;
   }
 
   // A column that the values lack rules nothing out.
