@@ -6,9 +6,7 @@ from lcwh.diagnosis import figures
 from lcwh.diagnosis.figures import Precision, amount, chance, resource, rough_size, size, trimmed
 from lcwh.diagnosis.findings import Curve, Findings, Forecast, Outlook, Target
 from lcwh.feedback import counted
-from lcwh.stats.forecast import MIN_POINTS
-from lcwh.stats.targets import LARGEST_FACTOR
-from lcwh.stats.verdicts import Backing, Dip, NextStep, Reach, Trend
+from lcwh.stats.verdicts import FORECAST_DOUBLINGS, FORECAST_POINTS, Backing, Dip, NextStep, Reach, Trend
 
 _REAL_CHANCE = 0.1
 NOT_YET_REACHED = (Reach.AHEAD, Reach.OUT_OF_REACH)
@@ -122,9 +120,9 @@ def shortfall(found: Findings) -> str:
 
 def _why_unknown(found: Findings) -> str:
     n_positive = sum(value > 0 for value in found.curve.sizes)
-    if n_positive < MIN_POINTS:
+    if n_positive < FORECAST_POINTS:
         above_zero = " above zero" * (n_positive < len(found.curve.sizes))
-        return f"a forecast needs {MIN_POINTS} sizes{above_zero}, and this curve has {n_positive}"
+        return f"a forecast needs {FORECAST_POINTS} sizes{above_zero}, and this curve has {n_positive}"
     return found.outlook.status if found.outlook else "its forecasts are not analysed yet"
 
 
@@ -196,7 +194,7 @@ def _target(found: Findings, goal: Target) -> str:
                 else ""
             )
             return (
-                f"{name} is not within reach: even {LARGEST_FACTOR:,.0f}× as much is forecast to fall short.{hope}"
+                f"{name} is not within reach: even {2**FORECAST_DOUBLINGS:,}× as much is forecast to fall short.{hope}"
                 f" {_odds(goal)}"
             )
         case Reach.OUT_OF_RANGE:
@@ -319,7 +317,9 @@ def trust(found: Findings) -> str | None:
     if outlook is None or outlook.backing is None or found.trend is Trend.UNKNOWN:
         return None
     if outlook.backing is Backing.UNCHECKED or test is None or test.n_predicted is None:
-        return f"The forecast is unchecked, since a backtest needs {MIN_POINTS + 1} sizes: take it as a rough guide."
+        return (
+            f"The forecast is unchecked, since a backtest needs {FORECAST_POINTS + 1} sizes: take it as a rough guide."
+        )
     return (
         f"A backtest from up to {_place(found.curve, test.seen_size)} missed by {amount(test.mean_error)} (assuming no"
         f" change: {amount(test.last_value_error)}), and its range held {round(test.coverage * test.n_predicted)} of"
@@ -339,7 +339,7 @@ def next_step(found: Findings) -> str | None:
         )
     match outlook.next_step:
         case NextStep.MORE_SIZES:
-            wanted = MIN_POINTS + 1 - sum(value > 0 for value in found.curve.sizes)
+            wanted = FORECAST_POINTS + 1 - sum(value > 0 for value in found.curve.sizes)
             return f"More sizes would sharpen this: add at least {wanted}, for a backtested forecast."
         case NextStep.ANY_REPEATS if found.curve.repeat_counts[-1] is None and any(found.curve.std_scores):
             return "The number of runs behind each mean would sharpen this, and their separate scores even more."

@@ -107,4 +107,15 @@ def pick(table: NDArray[Any], columns: IntArray) -> NDArray[Any]:
 def interpolate(at: FloatArray, knots: FloatArray, values: FloatArray) -> FloatArray:
     """`np.interp` for each row. `at` and `knots` may be one row that serves for all."""
     at, knots = (np.broadcast_to(rows, (len(values), np.shape(rows)[-1])) for rows in (at, knots))
-    return np.array([np.interp(*row) for row in zip(at, knots, values, strict=True)]).reshape(at.shape)
+    n_knots, firsts = knots.shape[1], np.arange(len(values))[:, None] * knots.shape[1]
+    knots, values = np.ravel(knots), np.ravel(values)
+    # A binary search in all rows at once, for the last knot at or before each place.
+    before, length = np.broadcast_to(firsts, at.shape), n_knots
+    while length > 1:
+        before = before + (knots.take(before + length // 2) <= at) * (length // 2)
+        length -= length // 2
+    after = np.minimum(before + 1, firsts + n_knots - 1)
+    start, level = knots.take(before), values.take(before)
+    with np.errstate(all="ignore"):
+        rise = (values.take(after) - level) / (knots.take(after) - start) * (at - start)
+    return np.where((at <= start) | (after == before), level, level + rise)

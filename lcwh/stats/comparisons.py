@@ -65,6 +65,11 @@ def paired_differences(scores: FloatArray) -> FloatArray:
     return np.array([means + levels - levels.mT, np.sqrt(np.maximum(variances, 0)), counts])
 
 
+def normal_scores(t: FloatArray, freedom: FloatArray) -> FloatArray:
+    """About the normal score that is as rare as `t` (Wallace, 1959). The exact tail is too slow for every candidate."""
+    return np.sign(t) * np.sqrt(freedom * np.log1p(t * t / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
+
+
 def leads(lead: FloatArray, error: FloatArray, freedom: FloatArray) -> Columns:
     """With a 95% interval and a two-sided p-value, which are NaN where no noise was seen."""
     error = np.where(error > 0, error, np.nan)

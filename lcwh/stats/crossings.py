@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtr, stdtr
 
 from lcwh.stats.batch import ROUND_OFF, Columns, FloatArray, IntArray
-from lcwh.stats.comparisons import tested_leads
+from lcwh.stats.comparisons import normal_scores, tested_leads
 
 _ALPHA = 0.05
 
@@ -39,7 +39,7 @@ def crossings(meetings: Meetings) -> tuple[IntArray, Columns]:
     pairs, sizes, leads = meetings.pairs, meetings.sizes, np.subtract(*meetings.sides[0])
 
     starts = np.flatnonzero((np.diff(pairs, prepend=-1) != 0) | (np.diff(np.sign(leads), prepend=0) != 0))
-    spell_p = np.fmin.reduceat(_lead_p_values(meetings, leads), starts)
+    spell_p = _spell_p_values(meetings, leads, starts)
     spell_pairs, is_first_ahead = pairs[starts], leads[starts] > 0
     spells = 1 + np.flatnonzero(np.diff(spell_pairs) == 0)
     last_clear = np.maximum.accumulate(np.where(spell_p < _ALPHA, np.arange(len(starts)), -1))[spells - 1]
@@ -63,8 +63,8 @@ def crossings(meetings: Meetings) -> tuple[IntArray, Columns]:
     }
 
 
-def _lead_p_values(meetings: Meetings, leads: FloatArray) -> FloatArray:
-    """One-sided; NaN without a spread.
+def _spell_p_values(meetings: Meetings, leads: FloatArray, starts: IntArray) -> FloatArray:
+    """One-sided, at each spell's clearest size; NaN without a spread.
 
     Each is corrected for the sizes at which its curve could have led by chance: all but the rival's clear ones.
     """
@@ -73,7 +73,10 @@ def _lead_p_values(meetings: Meetings, leads: FloatArray) -> FloatArray:
         t = np.where(
             tested["error"] > ROUND_OFF * np.abs(leads), np.sign(leads) * tested["lead"] / tested["error"], np.nan
         )
-    p_values = stdtr(tested["freedom"], -t)
+        z = normal_scores(t, tested["freedom"])
     n_sizes, side = np.bincount(pairs)[pairs], 2 * pairs + (leads > 0)
-    n_clear = np.bincount(side, p_values * n_sizes < _ALPHA, minlength=2 * pairs.max(initial=0) + 2)
-    return np.minimum(p_values * (n_sizes - n_clear[side ^ 1]), 1)
+    n_clear = np.bincount(side, ndtr(-z) * n_sizes < _ALPHA, minlength=2 * pairs.max(initial=0) + 2)
+    is_clearest = z == np.repeat(np.fmax.reduceat(z, starts), np.diff(starts, append=len(z)))
+    p_values = np.full(len(z), np.nan)
+    p_values[is_clearest] = stdtr(tested["freedom"][is_clearest], -t[is_clearest])
+    return np.fmin.reduceat(np.minimum(p_values * (n_sizes - n_clear[side ^ 1]), 1), starts)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.special import log_ndtr, ndtr, stdtr, stdtrit
 
 from lcwh.stats.batch import ROUND_OFF, BoolArray, Columns, FloatArray, IntArray, pick
+from lcwh.stats.comparisons import normal_scores
 from lcwh.stats.dip_constants import SHIPPED, Correction, DipConstants
 from lcwh.stats.dip_contrasts import Contrasts, MeanPath, contrast_weights
 from lcwh.stats.repeats import Batch, RepeatBatch, clear_of, in_batches
@@ -28,6 +29,7 @@ _POWER = 0.8
 _SHARE_OF_A_DIP = 0.1
 # Sizes within this share of the depth count as level with the peak.
 _LEVEL_WITHIN = 0.25
+_COPIES = "the repeats are copies of one another"
 
 
 def _obstacles(curves: RepeatBatch | SummaryBatch) -> dict[str, BoolArray]:
@@ -45,7 +47,7 @@ def _obstacles(curves: RepeatBatch | SummaryBatch) -> dict[str, BoolArray]:
         "too few points": np.full(len(lows), lows.shape[1] < 2),
         **own,
         "a single run": ~is_repeated.any(axis=1),
-        "the repeats are copies of one another": are_copies,
+        _COPIES: are_copies,
         "only one size has repeats": is_repeated.sum(axis=1) < 2,
     }
 
@@ -67,7 +69,11 @@ def prepared(
             yield numbers[is_whole], curves.take(np.flatnonzero(is_whole))
         for row in np.flatnonzero(~is_whole):
             trimmed[numbers[row]] = _trimmed(curves.take(slice(row, row + 1)))
-    yield from in_batches(trimmed)
+    yield from clear_of(_too_little_left, in_batches(trimmed), status)
+
+
+def _too_little_left(curves: RepeatBatch | SummaryBatch) -> dict[str, BoolArray]:
+    return {_COPIES: np.full(len(curves.sizes), curves.sizes.shape[1] < 2)}
 
 
 def _is_repeated(scores: FloatArray) -> BoolArray:
@@ -83,9 +89,8 @@ def _trimmed(curve: Batch) -> Batch:
     if isinstance(curve, SummaryBatch):
         return curve.at(curve.is_repeated[0])
     table = curve.scores[0]
-    # What would leave too little to test is a learner that gives the same few scores every time.
-    if _is_repeated(distinct := _without_copies(table)).sum() >= 2:
-        table = distinct
+    if np.nanmax(table) - np.nanmin(table) > ROUND_OFF * np.nanmax(np.abs(table)):
+        table = _without_copies(table)
     repeated = _is_repeated(table)
     return RepeatBatch(curve.sizes[:, repeated], table[None, repeated], n_shared=0)
 
@@ -114,7 +119,7 @@ class Evidence:
     @classmethod
     def of(cls, contrasts: Contrasts, weights: FloatArray, freedom: FloatArray, correction: Correction) -> Self:
         t = contrasts.falls / contrasts.errors
-        surprises = _approximate_surprise(t, contrasts.freedom) + np.log(weights)
+        surprises = np.log(weights) - log_ndtr(-normal_scores(t, contrasts.freedom))
         best = surprises.argmax(axis=1)
         pooled = np.exp(correction.order * (surprises - pick(surprises, best)[:, None])).sum(axis=1)
         p_value = stdtr(pick(contrasts.freedom, best), -pick(t, best))
@@ -128,12 +133,6 @@ class Evidence:
     def p_values(self, correction: Correction) -> FloatArray:
         factor = np.maximum(self.strength(correction) / self.weight, 1)
         return np.minimum(factor * self.uncorrected_p, 1)
-
-
-def _approximate_surprise(t: FloatArray, freedom: FloatArray) -> FloatArray:
-    """About -log p. The exact tail is slow, so this takes Wallace's (1959) normal approximation."""
-    z = np.sign(t) * np.sqrt(freedom * np.log1p(t * t / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
-    return -log_ndtr(-z)
 
 
 def dip_tests(

@@ -6,6 +6,7 @@ and are refined by Levenberg-Marquardt steps, taken for all curves together.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -197,8 +198,9 @@ def _best_starts(problem: _Problem, sizes: FloatArray, low: FloatArray, high: Fl
     """[coordinate, region, curve]. Curves with the same sizes share one evaluation of the grid."""
     form = problem.form
     sharing: dict[bytes, list[int]] = {}
-    for column, row in enumerate(np.ascontiguousarray(sizes.T)):
-        sharing.setdefault(row.tobytes(), []).append(column)
+    edges = np.r_[0, 1 + np.flatnonzero((sizes[:, 1:] != sizes[:, :-1]).any(axis=0)), sizes.shape[1]]
+    for start, stop in pairwise(edges.tolist()):
+        sharing.setdefault(sizes[:, start].tobytes(), []).extend(range(start, stop))
     best = []
     for columns in sharing.values():
         first = slice(columns[0], columns[0] + 1)

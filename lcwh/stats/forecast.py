@@ -14,8 +14,9 @@ from lcwh.stats.features import describe
 from lcwh.stats.kinds import UNKNOWN
 from lcwh.stats.prior import HIGH, HORIZONS, LOW, MIDDLE, QUANTILES
 from lcwh.stats.scales import Bounds, Scale
+from lcwh.stats.verdicts import FORECAST_POINTS
 
-MIN_POINTS = 4
+MIN_POINTS = FORECAST_POINTS
 _NORMAL_SCORES = ndtri(QUANTILES)
 # The parametric fits compete where a curve has enough points to judge them, in the last doublings of its size.
 _MIN_POINTS_TO_COMPETE, _LONG_CURVE = 6, 8
@@ -86,9 +87,10 @@ class Outlook:
         gain = scores[:, :, MIDDLE] - self.scale.last
         looking_back = scores - self.scale.last[:, :, None]
         gains = np.where(ahead[:, :, None] > 0, _at_horizons(self.gains, ahead), looking_back)
-        gains = np.minimum(
-            gains, (self.evidence.bounds.best[:, None] - np.minimum(self.scale.last, scores[:, :, LOW]))[:, :, None]
-        )
+        # No gain or loss can pass an end of the metric's range.
+        bounds = self.evidence.bounds
+        most = bounds.best[:, None] - np.minimum(self.scale.last, scores[:, :, LOW])
+        gains = gains.clip((bounds.worst[:, None] - self.scale.last)[:, :, None], most[:, :, None])
         negligible = self.scale.negligible_gains[:, None]
         return {
             "score": scores[:, :, MIDDLE],

@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from lcwh.stats.batch import FloatArray
+from lcwh.stats.verdicts import FORECAST_DOUBLINGS
 
 WEIGHTS = Path(__file__).with_name("prior.npz")
 # In doublings of the largest size.
-HORIZONS = np.array([0, 0.5, 1, 1.5, 2, 2.5, np.log2(10), 4, 5, 7, 10])
+HORIZONS = np.array([0, 0.5, 1, 1.5, 2, 2.5, np.log2(10), 4, 5, 7, FORECAST_DOUBLINGS])
 QUANTILES = np.array([0.01, 0.05, 0.12, 0.22, 0.35, 0.5, 0.65, 0.78, 0.88, 0.95, 0.99])
 LOW, MIDDLE, HIGH = 1, 5, 9
 OUTPUT_SHAPE = (2, len(HORIZONS), len(QUANTILES))
@@ -24,8 +25,12 @@ Layers = list[tuple[FloatArray, FloatArray]]
 def _output(layers: Layers, values: FloatArray) -> FloatArray:
     for weights, biases in layers[:-1]:
         # x · sigmoid(x), by way of tanh, which is several times faster and cannot overflow.
-        halves = (values @ weights + biases) / 2
-        values = halves * np.tanh(halves) + halves
+        halves = values @ weights
+        halves += biases
+        halves /= 2
+        values = np.tanh(halves)
+        values += 1
+        values *= halves
     return values @ layers[-1][0] + layers[-1][1]
 
 

@@ -1,6 +1,9 @@
-"""The words that verdicts and statuses are stored as."""
+"""The words that verdicts and statuses are stored as, and the limits that sentences quote. It imports no NumPy."""
 
 from enum import StrEnum
+
+# A forecast needs this many sizes, and reaches this many doublings beyond the largest.
+FORECAST_POINTS, FORECAST_DOUBLINGS = 4, 10
 
 
 class Trend(StrEnum):

@@ -97,7 +97,7 @@ def _counting_within(lengths: IntArray) -> IntArray:
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
-@udf(f"{_CURVE}[]", FLAG, NUMBER, returns=f"{_CROSSING}[]", rows_per_task=32)
+@udf(f"{_CURVE}[]", FLAG, NUMBER, returns=f"{_CROSSING}[]", rows_per_task=64)
 def crossings(curves: Column, higher: Column, held_out_ratio: Column) -> pa.Array:
     """The winner and the loser are places in the contest's list, from 1."""
     field = _Contests.of(curves)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from lcwh.arrow import to_floats
 from lcwh.errors import LcwhError
 from lcwh.stats import kinds
-from lcwh.stats.batch import ROUND_OFF, BoolArray, FloatArray, IntArray, RaggedCurves
+from lcwh.stats.batch import ROUND_OFF, BoolArray, FloatArray, IntArray, RaggedCurves, interpolate
 from lcwh.stats.evidence import Evidence
 from lcwh.stats.forecast import MIN_POINTS
 from lcwh.stats.scales import Bounds
@@ -100,11 +100,12 @@ def _kinds(names: Column, kind_of: Callable[[str], int]) -> IntArray:
 def _at_sizes_of(points: RaggedCurves, other: RaggedCurves) -> FloatArray:
     """The other curves' scores at these curves' sizes; NaN beyond their last."""
     scores = np.full(len(points.sizes), np.nan)
-    ends, other_ends = np.cumsum(points.n_points), np.cumsum(other.n_points)
-    starts, other_starts = ends - points.n_points, other_ends - other.n_points
-    for row in np.flatnonzero(other_ends > other_starts):
-        own, its = slice(starts[row], ends[row]), slice(other_starts[row], other_ends[row])
-        scores[own] = np.interp(points.sizes[own], other.sizes[its], other.scores[its], right=np.nan)
+    for rows, theirs in other.batches((other.n_points > 0) & (points.n_points > 0)):
+        places = points.places(rows, points.n_points[rows].max())
+        sizes = points.sizes[places]
+        scores[places] = np.where(
+            sizes <= theirs.sizes[:, -1:], interpolate(sizes, theirs.sizes, theirs.scores), np.nan
+        )
     return scores
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from lcwh.arrow import to_arrow, to_lists
-from lcwh.cores import on_all_cores
 from lcwh.errors import unknown_name
 from lcwh.stats import fitting
 from lcwh.stats.families import FAMILIES
 from lcwh.stats.ranks import places
 from lcwh.udfs import LIST, TEXT, udf
+from lcwh.udfs.helpers import on_all_cores
 from lcwh.udfs.lists import Column, Curves, Results, choices, read_curves
 
 _FIT = "struct(a double, b double, c double, d double, sse double, status varchar)"

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from lcwh.cores import on_all_cores
+from lcwh.udfs.helpers import on_all_cores
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def in_parts(adapter: Callable[..., pa.Array], n_rows: int) -> Callable[..., pa.
     @wraps(adapter)
     def shared(*columns: pa.ChunkedArray) -> pa.Array:
         starts = range(0, len(columns[0]), n_rows)
-        if len(starts) < 2:
+        if len(columns[0]) < n_rows // 8:
             return adapter(*columns)
         parts = [_Rows([column[start : start + n_rows] for column in columns]) for start in starts]
         # Curves come in the order of their length, and the cores finish together if the long ones go first.

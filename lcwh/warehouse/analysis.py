@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, fields, replace
 
 from lcwh import sql
@@ -44,7 +45,13 @@ class Analysis:
     @property
     def is_costly(self) -> bool:
         """On a large database, a costly analysis covers only the primary curves unless asked for all."""
-        return any("$all_curves" in script for script in (self.script, *self.shared_steps.values()))
+        return bool(self.steps_aside) or any(
+            "$all_curves" in script for script in (self.script, *self.shared_steps.values())
+        )
+
+    @property
+    def steps_aside(self) -> list[str]:
+        return [name for name in sql.names("aside") if f"from {name}" in self.script]
 
     @property
     def shared_steps(self) -> dict[str, str]:
@@ -104,17 +111,35 @@ def covers_all_by_default(kind: str) -> bool:
 
 def run(engine: Engine, source: str, runs: dict[str, Run], advance: Callable[[int], object] = int) -> None:
     """A shared step runs once for all the analyses that need the same of it."""
+    from lcwh.warehouse import aside
+
     made: dict[str, bool] = {}
-    for name, how in runs.items():
-        alike = {other for other in runs if runs[other].covers_all_curves == how.covers_all_curves}
-        for table, script in ANALYSES[name].shared_steps.items():
-            coverage = how.covers_all_curves and "$all_curves" in script
-            if made.get(table) != coverage:
-                flags = {f"runs_{other}": other in alike for other in ANALYSES}
-                engine.run(script, source=source, all_curves=coverage, **flags)
-                made[table] = coverage
-        _run_one(engine, source, name, how)
-        advance(1)
+    with ExitStack() as running:
+        awaited = {
+            name: [
+                running.enter_context(aside.running(engine, step, source, how.covers_all_curves))
+                for step in ANALYSES[name].steps_aside
+            ]
+            for name, how in runs.items()
+        }
+        for name in sorted(runs, key=lambda name: len(awaited[name])):
+            how = runs[name]
+            flags = {
+                f"runs_{other}": other in runs and runs[other].covers_all_curves == how.covers_all_curves
+                for other in ANALYSES
+            }
+            for table, script in ANALYSES[name].shared_steps.items():
+                coverage = how.covers_all_curves and "$all_curves" in script
+                if made.get(table) != coverage:
+                    engine.run(script, source=source, all_curves=coverage, **flags)
+                    made[table] = coverage
+            for hand_over in awaited[name]:
+                hand_over()
+            _run_one(engine, source, name, how)
+            advance(1)
+    # They can take hundreds of megabytes.
+    for table in made:
+        engine.run(f"drop table {table}")
 
 
 def _run_one(engine: Engine, source: str, name: str, how: Run) -> None:

@@ -63,8 +63,6 @@ class Engine:
 
     def close(self) -> None:
         self.connection.close()
-        if self._registered:
-            cores.dismiss_helpers()
 
     def run(self, script: str, **parameters: Any) -> duckdb.DuckDBPyConnection:
         """Run statements, each with those of the named parameters that it uses."""

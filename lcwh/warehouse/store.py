@@ -145,6 +145,12 @@ class Store:
         from lcwh.warehouse import analysis, loading
 
         wanted, outcomes = analysis.chosen(analyses), {}
+        if any(source.kind in analysis.DATABASES for source in sources) and any(
+            analysis.ANALYSES[name].is_costly for name in wanted
+        ):
+            from lcwh.udfs.helpers import hire_helpers
+
+            hire_helpers()
         with self.writing() as engine:
             for source in sources:
                 held = engine.records("from sources where source = $name", name=source.name)

@@ -175,3 +175,8 @@ def test_noisy_scaling_laws_are_continued_far_better_than_by_their_last_value(sm
 
 def test_vision_scaling_curves(small):
     assert float(scaling(small, outside_file("reference", "scaling_vision.csv"))["ratio"]) <= 0.3
+
+
+def test_no_loss_is_larger_than_the_score(call):
+    found = call("expected_gain([16, 32, 64, 128, 256], [0.5, 0.7, 0.75, 0.4, 0.04], 10, true, 0, 1)")
+    assert found["low"] >= -0.04

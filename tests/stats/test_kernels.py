@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lcwh.stats.batch import RaggedCurves
+from lcwh.stats.batch import RaggedCurves, interpolate
 from lcwh.stats.monotonicity import epsilon_mono, find_drops, summarise
 from lcwh.stats.plateau import areas, plateaus, plateaus_per_sample
 
@@ -93,3 +93,12 @@ def test_the_default_rule_equals_its_reference_on_lcdb(full):
         # A fall that ties with the threshold may land on either side of it.
         most, least = (np.array(slow_heuristic(None, rounded, factor=0.8 + nudge), float) for nudge in (-1e-7, 1e-7))
         assert np.allclose(found, np.clip(found, least, most), rtol=0, atol=1e-6), scores
+
+
+@given(st.integers(1, 9), st.integers(0, 1000))
+def test_interpolation_is_numpys_in_every_row(n_knots, seed):
+    rng = np.random.default_rng(seed)
+    knots, values = np.sort(rng.integers(0, 12, (4, n_knots)), axis=1) * 1.0, rng.normal(size=(4, n_knots))
+    at = rng.integers(-2, 28, (4, 7)) / 2 + 0.1
+    expected = [np.interp(*row) for row in zip(at, knots, values, strict=True)]
+    assert interpolate(at, knots, values) == pytest.approx(np.array(expected))

@@ -1,10 +1,5 @@
 insert into stored_fits by name
-with fitted as materialized (
-    select source, curve_id, lcwh_all_fits(sizes, scores) as fits
-    from chosen_curves($source, $all_curves)
-)
-
-select source, curve_id, unnest(fits, recursive := true) from fitted;
+select $source as source, curve_id, unnest(fits, recursive := true) from family_fits;
 
 insert into stored_fit_resamples by name
 with fitted as materialized (

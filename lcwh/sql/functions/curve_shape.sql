@@ -2,7 +2,7 @@
 create or replace temp macro curve_shape(sizes, scores, repeats, higher_is_better := true) as
 struct_extract(
     lcwh_repeat_verdicts(
-        sizes::double[], scores::double[], repeat_numbers(repeats), higher_is_better, 0.05, false, true
+        sizes::double[], scores::double[], repeat_numbers(repeats), higher_is_better, 0.05, ['shape']
     ),
     'shape'
 );

@@ -3,7 +3,7 @@
 create or replace temp macro dip_test(sizes, scores, repeats := null, higher_is_better := true, alpha := 0.05) as
 struct_extract(
     lcwh_repeat_verdicts(
-        sizes::double[], scores::double[], repeat_numbers(repeats), higher_is_better, alpha, true, false
+        sizes::double[], scores::double[], repeat_numbers(repeats), higher_is_better, alpha, ['test']
     ),
     'test'
 );

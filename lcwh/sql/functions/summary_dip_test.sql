@@ -4,7 +4,7 @@ create or replace temp macro summary_dip_test(
 ) as struct_extract(
     lcwh_summary_verdicts(
         sizes::double[], scores::double[], std_scores::double[], repeat_counts::double[], higher_is_better,
-        alpha, true, false
+        alpha, ['test']
     ),
     'test'
 );

@@ -3,7 +3,7 @@ create or replace temp macro summary_shape(sizes, scores, std_scores, repeat_cou
 struct_extract(
     lcwh_summary_verdicts(
         sizes::double[], scores::double[], std_scores::double[], repeat_counts::double[], higher_is_better,
-        0.05, false, true
+        0.05, ['shape']
     ),
     'shape'
 );

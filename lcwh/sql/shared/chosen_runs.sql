@@ -1,18 +1,21 @@
--- Each chosen curve that has repeats, with its observations as lists in no particular order.
+-- The observations of each series with a chosen curve that has repeats, as lists in no particular order.
 create or replace temp table chosen_runs as
 with wanted as (
-    select series, slot from stored_curves
+    select series, bool_or(slot = 1) as has_1, bool_or(slot = 2) as has_2, bool_or(slot = 3) as has_3
+    from stored_curves
     where source = $source and (is_primary or $all_curves) and not is_summary and list_max(repeat_counts) > 1
+    group by series
 )
 
 select
     series,
-    slot,
     list(train_size) as run_sizes,
-    list(case slot when 1 then score_1 when 2 then score_2 else score_3 end) as run_scores,
+    list(score_1) filter (has_1) as scores_1,
+    list(score_2) filter (has_2) as scores_2,
+    list(score_3) filter (has_3) as scores_3,
     -- A number is hashed only where a double could not hold it.
     list(if(abs(repeat::double) >= 1e15, (hash(repeat) >> 11)::double, repeat::double)) as repeats
 from stored_runs
 inner join wanted using (series)
 where source_key = (select source_key from sources where source = $source)
-group by series, slot;
+group by series;

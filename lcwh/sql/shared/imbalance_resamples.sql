@@ -5,22 +5,20 @@ with studied as (
     where source = $source and metric = 'accuracy' and labels != '{}' and minority_ratio_of(labels) is not null
 ),
 
-repeated as (
-    select curve_id, list(train_size) as sizes, list(score) as scores, list(repeat) as repeats
+repeated as materialized (
+    select
+        curve_id,
+        list_sort(list(distinct train_size)) as sizes,
+        lcwh_resampled_means(list(train_size), list(score), list(repeat::double), 400) as resamples
     from (
         select curve_id, train_size, repeat, [score_1, score_2, score_3][slot] as score
         from stored_runs
         inner join studied using (source_key, series)
+        where source_key = (select source_key from sources where source = $source)
     ) as runs
     where score is not null
     group by curve_id
     having count(distinct repeat) > 1
-    order by curve_id
 )
 
-select
-    $source as source,
-    curve_id,
-    list_sort(list_distinct(sizes)) as sizes,
-    unnest(lcwh_resampled_means(sizes, scores, repeats::double[], 400)) as scores
-from repeated;
+select $source as source, curve_id, sizes, unnest(resamples) as scores from repeated;

@@ -1,47 +1,62 @@
 -- Pairs grow with the square of the contenders, so among hundreds only those with a front runner are kept.
 create or replace temp table pairs as
-with sides as (
+with rivals as (
     select
-        contest_id, curve_id, series, slot, sign, held_out_ratio, ahead,
-        evidence.sizes as sizes, evidence.scores as scores,
-        tested_stds(evidence.std_scores, reported_errors) as spreads,
-        tested_counts(evidence.repeat_counts, reported_errors) as counts,
+        contest_id, curve_id, series, slot, evidence.sizes as sizes,
         n_contenders <= 100 or least(place_now, place_at_2x, place_at_10x) <= 2 as meets_all
     from contenders
-),
-
-met as (
-    select
-        one.contest_id, one, other,
-        list_max(list_intersect(one.sizes, other.sizes)) as train_size
-    from sides as one
-    inner join sides as other using (contest_id)
-    where one.meets_all and (one.curve_id < other.curve_id or not other.meets_all)
 )
 
 select
     row_number() over () as pair,
-    contest_id, one.curve_id, other.curve_id as rival_curve_id, train_size, one.sign,
+    contest_id, one.curve_id, other.curve_id as rival_curve_id,
     one.series, one.slot, other.series as rival_series, other.slot as rival_slot,
-    side_of(one, list_position(one.sizes, train_size)) as first_side,
-    side_of(other, list_position(other.sizes, train_size)) as second_side
-from met;
+    case
+        when one.sizes[-1] = other.sizes[-1] then one.sizes[-1]
+        else list_max(list_intersect(one.sizes, other.sizes))
+    end as train_size
+from rivals as one
+inner join rivals as other using (contest_id)
+where one.meets_all and (one.curve_id < other.curve_id or not other.meets_all);
+
+-- Each contender at each size where it meets a rival, oriented so that higher is better.
+create or replace temp table sides as
+with met as (
+    select contest_id, curve_id, train_size from pairs
+    union
+    select contest_id, rival_curve_id, train_size from pairs
+),
+
+placed as (
+    select *, list_position(evidence.sizes, train_size) as place
+    from met
+    inner join contenders using (contest_id, curve_id)
+)
+
+select
+    contest_id, curve_id, series, slot, sign, train_size,
+    {
+        'score': sign * evidence.scores[place],
+        'spread': tested_stds(evidence.std_scores, reported_errors)[place],
+        'count': tested_counts(evidence.repeat_counts, reported_errors)[place],
+        'held_out_ratio': held_out_ratio,
+        'score_2x': sign * ahead[1].score,
+        'width_2x': ahead[1].gain_high - ahead[1].gain_low,
+        'score_10x': sign * ahead[2].score,
+        'width_10x': ahead[2].gain_high - ahead[2].gain_low
+    } as side
+from placed;
 
 -- Joined by numbers rather than by curve_id, which takes half the time.
 insert into stored_comparisons by name
-with repeated as materialized (
-    select pair, sign, train_size, curve_id, series, slot, rival_curve_id, rival_series, rival_slot from pairs
-    where first_side.count > 1 and second_side.count > 1
+with wanted as (
+    select distinct curve_id, series, slot, sign, train_size, side.score as mean_score from sides
+    where side.count > 1
 ),
 
-wanted as (
-    select curve_id, series, slot, train_size from repeated
-    union
-    select rival_curve_id, rival_series, rival_slot, train_size from repeated
-),
-
+-- A score is taken from its mean, so that a sum of squares loses no digits.
 runs as materialized (
-    select series, slot, train_size, repeat, [score_1, score_2, score_3][slot] as score
+    select series, slot, train_size, repeat, sign * [score_1, score_2, score_3][slot] - mean_score as residual
     from stored_runs
     inner join wanted using (series, train_size)
     anti join stored_diverged_runs using (curve_id, train_size, repeat)
@@ -50,26 +65,42 @@ runs as materialized (
 
 -- On its own, or DuckDB may first join all runs that share a size and a repeat.
 own_runs as materialized (
-    select pair, sign, rival_series as series, rival_slot as slot, train_size, repeat, score
-    from repeated
+    select pair, rival_series as series, rival_slot as slot, train_size, repeat, residual
+    from pairs
     inner join runs using (series, slot, train_size)
 ),
 
 differences as (
-    select pair, list_sort(list(sign * (own_runs.score - runs.score))) as ordered
+    select
+        pair,
+        count(own_runs.residual - runs.residual)::double as n,
+        favg(own_runs.residual - runs.residual) as excess,
+        fsum((own_runs.residual - runs.residual) ** 2) as squares
     from own_runs
     inner join runs using (series, slot, train_size, repeat)
     group by pair
 )
 
 select
-    $source as source, contest_id, curve_id, rival_curve_id, train_size,
+    $source as source, pairs.contest_id, pairs.curve_id, rival_curve_id, pairs.train_size,
     unnest(
         lcwh_comparison(
-            first_side,
-            second_side,
-            { 'mean': list_avg(ordered), 'spread': list_stddev_samp(ordered), 'count': list_count(ordered)::double }
+            one.side,
+            other.side,
+            {
+                'mean': one.side.score - other.side.score + excess,
+                'spread': sqrt(greatest(squares - n * excess ** 2, 0) / nullif(n - 1, 0)),
+                'count': n
+            }
         )
     )
 from pairs
+inner join sides as one
+    on
+        pairs.contest_id = one.contest_id and pairs.curve_id = one.curve_id
+        and pairs.train_size is not distinct from one.train_size
+inner join sides as other
+    on
+        pairs.contest_id = other.contest_id and pairs.rival_curve_id = other.curve_id
+        and pairs.train_size is not distinct from other.train_size
 left join differences using (pair);

@@ -4,10 +4,10 @@ with entered as (
         dataset, metric, split, labels, learner, curve_id, higher_is_better, held_out_ratio,
         rival_of(
             sizes, scores, tested_stds(std_scores, reported_errors), tested_counts(repeat_counts, reported_errors),
-            run_sizes, run_scores, repeats
+            run_sizes, scores_in(runs, slot), repeats
         ) as rival
     from stored_curves
-    left join chosen_runs using (series, slot)
+    left join chosen_runs as runs using (series)
     where source = $source and (is_primary or $all_curves) and n_points > 1
 ),
 

@@ -1,0 +1,74 @@
+"""A warehouse gives its space back."""
+
+import stat
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+from lcwh.warehouse import compacting
+
+
+@pytest.fixture
+def bulky(warehouse, small_file):
+    """About 12 MB, of which the small source and the user's own things lie at the end."""
+    step, seed = np.indices((100, 15_000)).reshape(2, -1)
+    runs = pd.DataFrame({"size": step + 1, "seed": seed, "accuracy": np.random.default_rng(0).random(len(step))})
+    warehouse.ingest(runs, source="big", analyses=[])
+    warehouse.ingest(small_file)
+    warehouse.save("mine", "select learner from curves where source = 'runs'")
+    with duckdb.connect(warehouse.path) as plain:
+        plain.sql(
+            "create schema notes; create table notes.kept (id integer primary key); insert into notes.kept values (7)"
+        )
+        plain.sql(
+            "create macro twice(x) as 2 * x; create table gone (x int); create view broken as from gone; drop table gone"
+        )
+    return warehouse
+
+
+def contents(warehouse):
+    queries = [
+        "select * exclude (load_order) from observations where source = 'runs' order by load_order, curve_id",
+        "from curve_outlooks order by curve_id",
+        "select twice(id), learner from notes.kept, mine order by all",
+        "select table_name, column_name, comment, is_nullable from duckdb_columns() where not internal order by all",
+        "select view_name, comment from duckdb_views() where not internal order by all",
+    ]
+    with duckdb.connect(warehouse.path, read_only=True) as plain:
+        return [plain.sql(query).fetchall() for query in queries]
+
+
+def test_removing_a_source_shrinks_the_file_and_keeps_all_else(bulky, tmp_path):
+    link = tmp_path / "link.duckdb"
+    link.symlink_to(bulky.path)
+    bulky.path.chmod(0o640)
+    before, size = contents(bulky), bulky.path.stat().st_size
+    type(bulky)(link).remove("big")
+    assert bulky.path.stat().st_size < size / 3
+    assert contents(bulky) == before
+    assert link.is_symlink()
+    assert stat.S_IMODE(bulky.path.stat().st_mode) == 0o640
+    assert not compacting.draft_of(bulky.path).exists()
+    with duckdb.connect(bulky.path, read_only=True) as plain:
+        assert plain.sql(
+            "select tags['storage_version'] from duckdb_databases() where path is not null"
+        ).fetchall() == [("v1.4.0+",)]
+
+
+def test_a_copy_that_fails_leaves_the_warehouse_as_the_change_made_it(bulky, monkeypatch):
+    def no_room(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(compacting.shutil, "copymode", no_room)
+    before = contents(bulky)
+    bulky.remove("big")
+    assert (contents(bulky), bulky.status()["source"].tolist()) == (before, ["runs"])
+    assert not compacting.draft_of(bulky.path).exists()
+
+
+def test_what_a_kill_left_is_cleared_by_the_next_change(small):
+    compacting.draft_of(small.path).write_text("half a copy")
+    small.analyze(analyses="plateau")
+    assert not compacting.draft_of(small.path).exists()
