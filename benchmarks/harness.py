@@ -3,8 +3,12 @@
 import statistics
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from lcwh.text import text_table
 
@@ -40,6 +44,17 @@ def run(command):
     if result.returncode:
         raise SystemExit(f"{' '.join(command)} failed:\n{result.stderr}")
     return Timing(*map(float, result.stdout.split()))
+
+
+def peak_with_helpers(command):
+    """In MB, of the whole process tree. Sampling takes time, so this run is not timed."""
+    peak = 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+            time.sleep(0.02)
+    return peak / 2**20
 
 
 def race(*commands, rounds=5, before=lambda: None):

@@ -21,8 +21,17 @@ ON_MEANS = [
     "backtest(sizes, scores)",
     "crossings(sizes, scores, sizes, list_reverse(scores))",
 ]
-RELATIONS = ["curve_outlooks", "learner_comparisons", "forecasts_at(5)", "sizes_for_target(0.9)"]
+ON_SUMMARIES = [f"{name}(sizes, scores, std_scores, repeat_counts)" for name in ("summary_dip_test", "summary_shape")]
+RELATIONS = [
+    "curve_outlooks", "learner_comparisons", "learner_standings", "learner_leads", "diverged_runs", "best_fits",
+    "forecasts_at(5)", "sizes_for_target(0.9)", "prevalence_tests()", "family_tests()", "crossing_prevalence",
+    "training_times",
+]  # fmt: skip
 ON_REPEATS = [f"{name}(list(train_size), list(score), list(repeat))" for name in ("dip_test", "curve_shape")]
+
+
+def last_gain(scores: list[float]) -> float:
+    return scores[-1] - scores[len(scores) // 2]
 
 
 def seconds(action, *arguments):
@@ -52,13 +61,17 @@ def sweep(database, source, folder):
     for name, arguments in commands.items():
         yield f"lcwh {name}", run(lcwh(database, name, *arguments)).seconds
     with Warehouse(database) as warehouse:
-        for call in ON_MEANS:
+        for call in ON_MEANS + ON_SUMMARIES:
             yield call.partition("(")[0], seconds(warehouse.query, f"select {call} from curves where is_primary")
         for call in ON_REPEATS:
             query = f"select {call} from observations where is_primary group by curve_id"
             yield call.partition("(")[0], seconds(warehouse.query, query)
         for relation in RELATIONS:
-            yield relation, seconds(warehouse.query, f"from {relation} where is_primary")
+            yield relation, seconds(warehouse.query, f"from {relation}")
+        warehouse.register("last_gain", last_gain)
+        registered = "select curve_id, last_gain(scores) from curves where is_primary"
+        yield "a registered function", seconds(warehouse.query, registered)
+        yield "Warehouse.save", seconds(warehouse.save, "last_gains", registered)
         yield "Warehouse.diagnose", seconds(warehouse.diagnose, source)
         yield "Warehouse.query, fitted_parameters", seconds(warehouse.query, "from fitted_parameters")
     yield "pandas.read_sql, fitted_parameters", seconds(pd.read_sql, "from fitted_parameters", f"lcwh:///{database}")

@@ -1,5 +1,7 @@
 """Ten times LCDB, and the other extremes. Run: python -m benchmarks.scale [CASE...]"""
 
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +18,8 @@ import sys, pathlib, lcwh, lcwh.ingest.lcdb as lcdb
 lcdb.package_folder = lambda: pathlib.Path(sys.argv[2])
 lcwh.Warehouse(sys.argv[1]).ingest("lcdb")
 """
+RELEASED = "188281b"
+RUN_FROM = "import sys; sys.path.insert(0, sys.argv.pop(1)); from lcwh.cli import main; main()"
 
 
 def tenfold(folder):
@@ -40,6 +44,10 @@ def many(folder):
 def many_in_full(folder):
     path = write_curves(folder / "many.csv", 1_000_000, 5, 1)
     yield "a million curves of five points, every analysis", run(lcwh(folder / "many.duckdb", "ingest", path))
+    subprocess.run(["git", "archive", "--output", folder / "released.zip", RELEASED, "lcwh"], check=True)
+    shutil.unpack_archive(folder / "released.zip", folder / "released")
+    released = python("-c", RUN_FROM, folder / "released", "--db", folder / "released.duckdb", "ingest", path)
+    yield "the same with 0.1.0", run(released)
 
 
 def long(folder):

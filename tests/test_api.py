@@ -24,8 +24,8 @@ def test_every_argument_is_named_typed_and_documented(function):
 
 def test_the_warehouse_shows_only_what_the_manual_lists():
     assert {name for name in dir(lcwh.Warehouse("unused.duckdb")) if name[0] != "_"} == {
-        "analyze", "close", "diagnose", "export", "ingest", "measure", "path", "plot", "query", "remove", "report",
-        "reproduce", "schema", "status",
+        "analyze", "close", "diagnose", "drop", "export", "ingest", "measure", "path", "plot", "query", "register",
+        "remove", "report", "reproduce", "save", "schema", "status",
     }  # fmt: skip
 
 

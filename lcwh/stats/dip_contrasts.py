@@ -140,7 +140,9 @@ class Contrasts:
             expected *= ((observed / expected).sum(axis=1, keepdims=True) + n_driftless) / (count + n_driftless)
             freedom = (layout.span - 1) / (scarcity_sums[:, layout.span - 1 :] - scarcity_sums[:, a]) - 1
             variances = _shrunk(observed, freedom, expected, shrinkage)
-            parts.append((falls, np.sqrt(variances), freedom + borrowed, offsets[:, None] + np.arange(count)))
+            # Neighbours that are far quieter than the contrast itself say little about its noise.
+            freedom = freedom + borrowed * expected / np.maximum(observed, expected)
+            parts.append((falls, np.sqrt(variances), freedom, offsets[:, None] + np.arange(count)))
         falls, errors, freedom, edges = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
         return cls(falls, errors, freedom, edges.T)
 

@@ -22,7 +22,7 @@ def diverged(curves: RepeatBatch) -> tuple[IntArray, Columns]:
     suspects = np.flatnonzero(is_apart.any(axis=(1, 2)))
     ordered, counts, gaps, is_apart = ordered[suspects], counts[suspects], gaps[suspects], is_apart[suspects]
 
-    means, stds = np.moveaxis([_mean_and_std(ordered[:, :, n_left_out:]) for n_left_out in (1, 2)], (0, 1), (3, 0))
+    means, stds = np.stack([_mean_and_std(ordered[:, :, n_left_out:]) for n_left_out in (1, 2)], axis=3)
     nearby = _largest_neighbour(np.where(counts > 4, stds[:, :, 1], stds[:, :, 0]), counts >= 3)
     spreads = np.fmax(stds, nearby[:, :, None])
     has_diverged = is_apart & (spreads > 0) & (gaps > _SPREADS * spreads)

@@ -247,7 +247,7 @@ def _refine(problem: _Problem, starts: FloatArray, low: FloatArray, high: FloatA
         trial = np.minimum(np.maximum(at + _step(state, damping, at <= low, at >= high), low), high)
         best, promised = least[owners], _promised_gain(state, trial - at)
         may_win = (state[0] <= best) | (state[0] - _PATIENCE * np.maximum(promised, gain) <= _CLEAR_LEAD * best)
-        going &= may_win & (promised > _TOLERANCE * state[0]) & (damping < 1e4) & (best > exact)
+        going &= may_win & (promised > _TOLERANCE / 100 * state[0]) & (damping < 1e4) & (best > exact)
         if not going.all():
             if not len(keep := np.flatnonzero(going)):
                 break

@@ -17,7 +17,8 @@ def running(engine: Engine, name: str, source: str, all_curves: bool) -> Iterato
     A transaction has one connection, so the step gets a copy of the mean curves in an engine of its own.
     """
     query = "select curve_id, sizes, scores from chosen_curves($source, $all_curves)"
-    curves = engine.run(query, source=source, all_curves=all_curves).to_arrow_table()
+    engine.prepare(query)
+    curves = engine.connection.sql(query, params={"source": source, "all_curves": all_curves}).to_arrow_table()
     is_awaited = Event()
     with closing(Engine()) as own, ThreadPoolExecutor(1, initializer=urgent.set, initargs=(is_awaited,)) as thread:
         own.connection.register("mean_curves", curves)
@@ -28,10 +29,10 @@ def running(engine: Engine, name: str, source: str, all_curves: bool) -> Iterato
         def hand_over() -> None:
             is_awaited.set()
             done.result()
-            engine.connection.register(name, own.run("from result").to_arrow_reader(2048))
+            engine.connection.register(name, own.connection.table("result").to_arrow_reader(2048))
 
         try:
             yield hand_over
         finally:
             own.connection.interrupt()
-            engine.connection.unregister(name)
+        engine.connection.unregister(name)

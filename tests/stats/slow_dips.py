@@ -145,7 +145,7 @@ def contrasts_of(path, before, gap, after, weight, end_weight, constants):
             later=later,
             t=fall / error,
             error=error,
-            freedom=freedom + borrowed,
+            freedom=freedom + borrowed * drift * local / max(own, drift * local),
             weight=end_weight if later[-1] == n_sizes - 1 else weight,
         )
 

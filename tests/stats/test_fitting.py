@@ -113,7 +113,8 @@ def test_a_long_curve_is_fitted_in_little_memory():
 
 @pytest.mark.parametrize(("sizes", "error"), [([1, 2, 4, 8, 16, 32], 24), ([1, 2, 4, 8, 16], 8)])
 def test_extrapolation_sees_a_quarter_of_the_largest_size_or_all_but_the_last(sizes, error):
-    assert fitting.extrapolation_errors(FAMILIES["last1"], CurveBatch.of(sizes, sizes)).tolist() == [error]
+    fitted = fitting.fit_and_extrapolate(FAMILIES["last1"], CurveBatch.of(sizes, sizes))
+    assert fitted["extrapolation_error"].tolist() == [error]
 
 
 def test_the_true_family_ranks_first_and_short_curves_say_so(tmp_path):

@@ -22,9 +22,7 @@ def bulky(warehouse, small_file):
         plain.sql(
             "create schema notes; create table notes.kept (id integer primary key); insert into notes.kept values (7)"
         )
-        plain.sql(
-            "create macro twice(x) as 2 * x; create table gone (x int); create view broken as from gone; drop table gone"
-        )
+        plain.sql("create macro twice(x) as 2 * x; create table t (x int); create view broken as from t; drop table t")
     return warehouse
 
 

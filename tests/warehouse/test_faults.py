@@ -143,7 +143,8 @@ def oversized(tmp_path_factory):
     folder = tmp_path_factory.mktemp("oversized")
     (folder / "wide.csv").write_text((",".join(["n"] * 5000) + "\n") * 3)
     (folder / "long.csv").write_text("n,auc\n" + "".join(f"{n},0.5\n" for n in range(300_000)))
-    (folder / "sparse.csv").write_text("n,seed,auc\n" + "".join(f"{n},{n // 2},0.5\n" for n in range(50_000)))
+    sparse = "".join(f"{n // 2 + 1},{(n + 1) // 2},0.5\n" for n in range(50_000))
+    (folder / "sparse.csv").write_text("n,seed,auc\n" + sparse)
     with (folder / "huge.json").open("wb") as file:
         file.write(b'{"n": [\n' + b"1,\n" * 10**6)
         file.truncate(10**9)

@@ -14,7 +14,10 @@ repeated as materialized (
         select curve_id, train_size, repeat, [score_1, score_2, score_3][slot] as score
         from stored_runs
         inner join studied using (source_key, series)
-        where source_key = (select source_key from sources where source = $source)
+        where source_key = (
+            select source_key from sources
+            where source = $source
+        )
     ) as runs
     where score is not null
     group by curve_id

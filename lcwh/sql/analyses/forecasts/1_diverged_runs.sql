@@ -11,7 +11,10 @@ runs as materialized (
     select $source as source, found.*, repeat, [score_1, score_2, score_3][slot] as score
     from stored_runs
     inner join found using (source_key, series, train_size)
-    where source_key = (select source_key from sources where source = $source)
+    where source_key = (
+        select source_key from sources
+        where source = $source
+    )
 )
 
 select

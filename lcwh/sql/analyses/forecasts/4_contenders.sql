@@ -27,14 +27,20 @@ entered as (
     qualify n_contenders > 1
 ),
 
+-- In a fixed order, because the last digit of a matrix product depends on a row's place in its batch.
+ended_early as materialized (
+    select * from entered
+    where last_size < largest_size
+    order by n_points, curve_id, contest_id
+),
+
 -- All are forecast at the same sizes, so one that ends early is forecast further.
 aligned as (
     select entered.*, ahead from entered
     inner join foreseen using (curve_id)
     where last_size = largest_size
     union all by name
-    select *, lcwh_forecasts(evidence, [2 * largest_size, 10 * largest_size]) as ahead from entered
-    where last_size < largest_size
+    select *, lcwh_forecasts(evidence, [2 * largest_size, 10 * largest_size]) as ahead from ended_early
 ),
 
 -- Nobody can be picked to beat a curve that has the best score and no forecast.

@@ -50,13 +50,12 @@ from placed;
 -- Joined by numbers rather than by curve_id, which takes half the time.
 insert into stored_comparisons by name
 with wanted as (
-    select distinct curve_id, series, slot, sign, train_size, side.score as mean_score from sides
+    select distinct curve_id, series, slot, sign, train_size from sides
     where side.count > 1
 ),
 
--- A score is taken from its mean, so that a sum of squares loses no digits.
 runs as materialized (
-    select series, slot, train_size, repeat, sign * [score_1, score_2, score_3][slot] - mean_score as residual
+    select series, slot, train_size, repeat, sign * [score_1, score_2, score_3][slot] as score
     from stored_runs
     inner join wanted using (series, train_size)
     anti join stored_diverged_runs using (curve_id, train_size, repeat)
@@ -65,17 +64,14 @@ runs as materialized (
 
 -- On its own, or DuckDB may first join all runs that share a size and a repeat.
 own_runs as materialized (
-    select pair, rival_series as series, rival_slot as slot, train_size, repeat, residual
+    select pair, rival_series as series, rival_slot as slot, train_size, repeat, score
     from pairs
     inner join runs using (series, slot, train_size)
 ),
 
+-- Sorted, so that no sum depends on the order in which threads deliver the rows.
 differences as (
-    select
-        pair,
-        count(own_runs.residual - runs.residual)::double as n,
-        favg(own_runs.residual - runs.residual) as excess,
-        fsum((own_runs.residual - runs.residual) ** 2) as squares
+    select pair, list_sort(list(own_runs.score - runs.score)) as ordered
     from own_runs
     inner join runs using (series, slot, train_size, repeat)
     group by pair
@@ -87,11 +83,7 @@ select
         lcwh_comparison(
             one.side,
             other.side,
-            {
-                'mean': one.side.score - other.side.score + excess,
-                'spread': sqrt(greatest(squares - n * excess ** 2, 0) / nullif(n - 1, 0)),
-                'count': n
-            }
+            { 'mean': list_avg(ordered), 'spread': list_stddev_samp(ordered), 'count': list_count(ordered)::double }
         )
     )
 from pairs

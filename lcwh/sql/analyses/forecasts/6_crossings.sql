@@ -21,5 +21,7 @@ found as materialized (
     having count(*) between 2 and 100
 )
 
-select $source as source, * exclude (curve_ids, winner, loser), curve_ids[winner] as curve_id, curve_ids[loser] as overtaken_curve_id
+select
+    $source as source, * exclude (curve_ids, winner, loser),
+    curve_ids[winner] as curve_id, curve_ids[loser] as overtaken_curve_id
 from (select curve_ids, unnest(crossings, recursive := true) from found) as each_crossing;
