@@ -7,14 +7,13 @@ with points as (
     select
         series,
         slot,
-        list_sort(list({
-            'size': train_size,
-            'mean': mean_score,
-            -- A summary reports its own spread, and may not say how many repeats lie behind it.
-            'std': if(reported.series is null, sqrt(squares / nullif(own.n_repeats - 1, 0)), std_score),
-            'n': if(reported.series is null, own.n_repeats, reported.n_repeats),
-            'error': reported_error
-        })) as points,
+        list(train_size) as sizes,
+        list(mean_score) as means,
+        -- A summary reports its own spread, and may not say how many repeats lie behind it.
+        list(if(reported.series is null, sqrt(squares / nullif(own.n_repeats - 1, 0)), std_score)) as stds,
+        list(if(reported.series is null, own.n_repeats, reported.n_repeats)) as counts,
+        list(reported_error) as errors,
+        list_grade_up(sizes) as by_size,
         count(reported.series) = count(*) as is_summary,
         count(reported_error) > 0 as has_errors
     from staged_points as own
@@ -34,13 +33,13 @@ select
     $source as source,
     $source_key as source_key,
     dataset_name,
-    coalesce(len(points), 0) as n_points,
-    coalesce([p.size for p in points], []) as sizes,
-    coalesce([p.mean for p in points], []) as scores,
-    coalesce([p.std for p in points], []) as std_scores,
-    coalesce([p.n for p in points], []) as repeat_counts,
+    coalesce(len(by_size), 0) as n_points,
+    coalesce(list_select(points.sizes, by_size), []) as sizes,
+    coalesce(list_select(means, by_size), []) as scores,
+    coalesce(list_select(stds, by_size), []) as std_scores,
+    coalesce(list_select(counts, by_size), []) as repeat_counts,
     coalesce(is_summary, false) as is_summary,
-    if(has_errors, [p.error for p in points], null) as reported_errors
+    if(has_errors, list_select(errors, by_size), null) as reported_errors
 from staged_curves
 inner join named using (dataset)
 left join points using (series, slot)

@@ -17,8 +17,9 @@ select
     list(if(abs(repeat::double) >= 1e15, (hash(repeat) >> 11)::double, repeat::double)) as repeats
 from stored_runs
 inner join wanted using (series)
-where source_key = (
-    select source_key from sources
-    where source = $source
-)
+where
+    source_key = (
+        select source_key from sources
+        where source = $source
+    )
 group by series;

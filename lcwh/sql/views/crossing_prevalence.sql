@@ -2,7 +2,11 @@
 -- It counts the pairs of curves that were searched for crossings and have two sizes in common.
 create or replace view crossing_prevalence as
 with searched as (
-    select * from stored_curves
+    select
+        *,
+        list_count(coalesce(reported_errors, std_scores)) > 0
+        and list_count(tested_counts(repeat_counts, reported_errors)) > 0 as is_testable
+    from stored_curves
     semi join stored_backtests using (curve_id)
     where n_points > 1
     qualify count(*) over (partition by source, dataset, metric, split, labels) <= 100
@@ -21,10 +25,7 @@ pairs as (
         source, metric, split, one.is_primary, one.learner, other.learner as rival, ahead.overtaking_size,
         coalesce(ahead.curve_id, behind.curve_id) is not null as has_crossed,
         if(
-            list_count(coalesce(one.reported_errors, one.std_scores)) > 0
-            and list_count(coalesce(other.reported_errors, other.std_scores)) > 0
-            and list_count(tested_counts(one.repeat_counts, one.reported_errors)) > 0
-            and list_count(tested_counts(other.repeat_counts, other.reported_errors)) > 0,
+            one.is_testable and other.is_testable,
             coalesce(ahead.overtaking_size, behind.overtaking_size) is not null,
             null
         ) as has_reversed
@@ -32,7 +33,14 @@ pairs as (
     inner join searched as other using (source, dataset, metric, split, labels)
     left join overtakings as ahead on one.curve_id = ahead.curve_id and other.curve_id = ahead.overtaken_curve_id
     left join overtakings as behind on other.curve_id = behind.curve_id and one.curve_id = behind.overtaken_curve_id
-    where one.learner != other.learner and len(list_intersect(one.sizes, other.sizes)) > 1
+    -- Most pairs start alike, which saves intersecting their sizes.
+    where
+        one.learner != other.learner
+        and if(
+            one.sizes[1] = other.sizes[1] and one.sizes[2] = other.sizes[2],
+            true,
+            len(list_intersect(one.sizes, other.sizes)) > 1
+        )
 )
 
 select
