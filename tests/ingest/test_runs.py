@@ -257,3 +257,8 @@ def test_the_command_line_diagnoses_a_folder_of_runs(cli):
     shown = cli("diagnose", RUNS / "keras", "--epoch", "last")
     assert 'last "epoch"; or give --epoch best' in shown.stderr
     assert "accuracy" in shown.stdout
+
+
+def test_the_number_of_a_lone_input_is_not_its_size(warehouse):
+    with pytest.raises(LcwhError, match="size"):
+        warehouse.ingest(pd.DataFrame({"accuracy": [0.5]}))

@@ -161,8 +161,8 @@ def _size_pattern(names: list[_Name], patterns: Sequence[str]) -> str | None:
         matches = _matches(names, pattern)
         sizes = {found["number"] for found in matches}
         if len(sizes) > 1 or len(sizes) == len(names):
-            has_neighbours = any(size.isdecimal() and str(int(size) + 1) in sizes for size in sizes)
-            if not (has_neighbours and _COUNTS_ATTEMPTS.match(matches[0][0])):
+            may_count = sizes == {"1"} or any(size.isdecimal() and str(int(size) + 1) in sizes for size in sizes)
+            if not (may_count and _COUNTS_ATTEMPTS.match(matches[0][0])):
                 return pattern
     return None
 
