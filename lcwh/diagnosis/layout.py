@@ -143,6 +143,8 @@ def _score_cells(found: Findings) -> dict[str, object]:
 def _target_cells(target: Target, largest: float) -> dict[str, object]:
     if target.reach is Reach.AHEAD:
         size = figures.size(sentences.sizes_for(target, largest)[0])
+    elif sentences.has_hope(target):
+        size = "likely never"
     else:
         size = target.status if target.reach in (Reach.REACHED, Reach.OUT_OF_REACH) else "unknown"
     chance = figures.chance(target.chance_at_10x) if isfinite(target.chance_at_10x) else None

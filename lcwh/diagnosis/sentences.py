@@ -141,7 +141,14 @@ def ranges(found: Findings) -> list[str]:
         return []
     gain = max(found.precision, Precision.of_range(tenfold.gain_low, tenfold.gain_high))
     gains = f"The true gain at 10× lies between {gain(tenfold.gain_low)} and {gain(tenfold.gain_high)} (90% range)."
-    return [*(forecast(found, one) for one in found.forecasts), f"{gains} {scope(found)}"]
+    said = [forecast(found, one) for one in found.forecasts]
+    # The verdict's chance allows for a failed backtest, and a range of the gain that does not would contradict it.
+    if found.outlook and abs(found.outlook.chance_of_gain - tenfold.chance_of_gain) > 0.01:
+        return [
+            *said,
+            "Those ranges may well be too narrow, since the backtest failed. The chance above allows for that.",
+        ]
+    return [*said, f"{gains} {scope(found)}"]
 
 
 def scope(found: Findings) -> str:
@@ -160,6 +167,11 @@ def target(found: Findings) -> str | None:
             f" than {resource(found.curve.axis)}. {_odds(goal)}"
         )
     return _target(found, goal)
+
+
+def has_hope(goal: Target) -> bool:
+    """Whether the range reaches a target that the forecast itself falls short of."""
+    return goal.reach is Reach.OUT_OF_REACH and isfinite(goal.low)
 
 
 def _odds(goal: Target) -> str:
@@ -188,15 +200,11 @@ def _target(found: Findings, goal: Target) -> str:
         case Reach.OUT_OF_REACH if max(goal.chance_at_2x, goal.chance_at_10x) >= 0.5:
             return f"{name} cannot be given a size, since the curve has not risen so far. {_odds(goal)}"
         case Reach.OUT_OF_REACH:
-            hope = (
-                f" At the very best it takes about {size(figures.rounded(goal.low, 2))}."
-                if largest < goal.low < inf
-                else ""
+            verdict = "is more likely missed than reached" if has_hope(goal) else "is not within reach"
+            luck = (
+                f" With luck it takes about {size(figures.rounded(goal.low, 2))}." if largest < goal.low < inf else ""
             )
-            return (
-                f"{name} is not within reach: even {2**FORECAST_DOUBLINGS:,}× as much is forecast to fall short.{hope}"
-                f" {_odds(goal)}"
-            )
+            return f"{name} {verdict}, even with {2**FORECAST_DOUBLINGS:,}× as much.{luck} {_odds(goal)}"
         case Reach.OUT_OF_RANGE:
             return f"{name} is outside the range of {curve.metric}. Give it with the sign and scale of the scores."
         case Reach.OTHER_SCALE:

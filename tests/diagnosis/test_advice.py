@@ -246,3 +246,19 @@ def test_training_for_too_long_is_getting_worse():
 def test_an_exact_power_law_is_continued_from_six_sizes():
     (curve,) = lcwh.diagnose({"n": SIZES, "mse": 100 / SIZES}, target=0.003)
     assert curve["target"]["train_size"] == pytest.approx(100 / 0.003, rel=0.05)
+
+
+def test_a_target_is_out_of_reach_only_if_its_whole_range_falls_short():
+    runs = long_table({"slowing": [0.74, 0.80, 0.84, 0.865, 0.88, 0.887]})
+    (hopeful,) = lcwh.diagnose(runs.rename(columns={"score": "accuracy"}), target=0.91)
+    assert hopeful["target"]["train_size"] is None
+    assert hopeful["target"]["chance_at_10x"] > 0.05
+    assert "more likely missed than reached" in " ".join(hopeful["sentences"])
+    assert "is not within reach" in text(lcwh.diagnose(runs.rename(columns={"score": "accuracy"}), target=0.999))
+
+
+def test_a_failed_backtest_on_epochs_gives_no_range_that_contradicts_the_chance():
+    scores = [0.50, 0.505, 0.507, 0.508, 0.508, 0.509, 0.51, 0.51, 0.75]
+    answer = text(lcwh.diagnose(pd.DataFrame({"epoch": 2 ** np.arange(9), "val_accuracy": scores})))
+    assert "ranges may well be too narrow" in answer
+    assert "The true gain" not in answer
