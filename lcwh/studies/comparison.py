@@ -40,6 +40,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Reproduction:
+    """A study's published figures beside ours. It prints as a table."""
+
     title: str
     comparisons: list[Comparison]
     notes: list[str]

@@ -25,7 +25,17 @@ PathLike = str | os.PathLike[str]
 
 
 class Loaded(NamedTuple):
-    """What `ingest` did with one source: "loaded", "replaced", "extended", "analysed" or "unchanged"."""
+    """What `ingest` did with one source.
+
+    Attributes
+    ----------
+    source : str
+        Its name.
+    outcome : {"loaded", "replaced", "extended", "analysed", "unchanged"}
+        What was done with it.
+    n_curves, n_scores : int
+        What it now holds.
+    """
 
     source: str
     outcome: str
