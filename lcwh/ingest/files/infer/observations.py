@@ -78,7 +78,7 @@ def observations_in(table: Table, layout: Layout, source: str, tally: Tally, not
     curves, curve = name_curves(table, layout, source, rows)
     repeats, repeat = name_repeats(table, layout, rows)
     row = np.tile(rows.astype(np.int32), len(layout.scores))
-    spreads = np.concatenate([_spreads_of(table, score)[rows] for score in layout.scores])
+    spreads = _spreads_in(table, layout, rows)
     columns = np.repeat(np.arange(len(layout.scores), dtype=np.int16), len(rows))
     scores = values[:, rows].ravel()
     every = Observations(
@@ -109,12 +109,21 @@ def _scores_in(table: Table, column: Column) -> Floats:
     return values
 
 
-def _spreads_of(table: Table, score: Score) -> Floats:
-    spreads = np.full(table.n_rows, np.nan)
+def _spreads_in(table: Table, layout: Layout, rows: Indices) -> Floats:
+    stated = [_stated_spreads(table, score) for score in layout.scores]
+    if all(spreads is None for spreads in stated):
+        # This takes no memory, and the tables that are large have no spreads.
+        return np.broadcast_to(np.nan, len(rows) * len(stated))
+    return np.concatenate([np.full(len(rows), np.nan) if spreads is None else spreads[rows] for spreads in stated])
+
+
+def _stated_spreads(table: Table, score: Score) -> Floats | None:
     if score.spread:
         spreads = _scores_in(table, score.spread)
     elif any(re.search(SPREAD, cell) for cell in score.column.cells):
         spreads = score.column.parsed(table.notation(score.column).spread)
+    else:
+        return None
     return np.where(np.isfinite(spreads), spreads / (score.errors_in_spread or 1), np.nan)
 
 

@@ -38,7 +38,7 @@ def stage(connection: DuckDBPyConnection, reading: Reading, options: Options) ->
         summaries=f"""
             select
                 series, train_size, try_cast(n_given as integer) as n_repeats,
-                if(spread_is_error, spread * sqrt(abs(n_repeats)), spread) as std_score,
+                spread::double * if(spread_is_error, sqrt(abs(n_repeats)), 1) as std_score,
                 if(spread_is_error and n_repeats is null, spread, null) as reported_error
             from ({runs})
             where repeat is null and (spread is not null or n_given is not null)""",
@@ -62,7 +62,7 @@ def _runs(reading: Reading, kept: Observations, series: Indices) -> dict[str, An
         "train_size": kept.size,
         "repeat": np.array([repeat.number for repeat in kept.repeats], dtype=float)[kept.repeat],
         "score": kept.score,
-        "spread": kept.spread,
+        "spread": pa.nulls(len(kept)) if np.isnan(kept.spread).all() else kept.spread,
         "spread_is_error": np.array([score.errors_in_spread is not None for score in scores])[kept.column],
         "n_given": numbers_in([score.count for score in scores]),
         "train_seconds": numbers_in([reading.layout.roles.get("seconds")] * len(scores)),
