@@ -35,7 +35,7 @@ def targets(engine: Engine, names: Sequence[str], folder: Path, file_format: str
             raise unknown_name("relation", name, known)
     chosen = list(dict.fromkeys(names)) or [name for name in known if name not in _RAW]
     for name in own_relations(engine).keys() & chosen:
-        if not answers(engine, name):
+        if not answers(engine.connection, name):
             raise LcwhError(f"The saved view {name} reads what is no longer there. Save it again, or drop it.")
     if file_format == "latex":
         chosen = _short_enough(engine, chosen, were_named=bool(names))

@@ -46,10 +46,13 @@ def drop(engine: Engine, name: str) -> None:
 @contextmanager
 def _keeping_views_whole(engine: Engine, name: str) -> Iterator[None]:
     views = [view for view, row in schema.own_relations(engine).items() if row["kind"] == "view"]
-    whole = [view for view in views if view.lower() != name.lower() and schema.answers(engine, view)]
+    # On a connection of its own, since a view that is broken already would abort the transaction.
+    with engine.connection.cursor() as before:
+        before.execute("use warehouse")
+        whole = [view for view in views if view.lower() != name.lower() and schema.answers(before, view)]
     yield
     for view in whole:
-        if not schema.answers(engine, view):
+        if not schema.answers(engine.connection, view):
             raise LcwhError(f"The saved view {view} reads {name}, and would break. Change or drop {view} first.")
 
 

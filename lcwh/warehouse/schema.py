@@ -111,10 +111,10 @@ def own_relations(engine: Engine) -> dict[str, dict[str, Any]]:
     return {row["relation"]: row for row in engine.records(f"{RELATIONS} order by 1") if row["relation"] not in ours}
 
 
-def answers(engine: Engine, relation: str) -> bool:
+def answers(connection: duckdb.DuckDBPyConnection, relation: str) -> bool:
     """A view does not once what it reads has gone."""
     try:
-        engine.connection.execute(f"describe {identifier(relation)}")
+        connection.execute(f"describe {identifier(relation)}")
     except (duckdb.CatalogException, duckdb.BinderException):
         return False
     return True

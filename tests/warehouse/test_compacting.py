@@ -1,6 +1,9 @@
 """A warehouse gives its space back."""
 
+import os
+import signal
 import stat
+import struct
 
 import duckdb
 import numpy as np
@@ -48,25 +51,65 @@ def test_removing_a_source_shrinks_the_file_and_keeps_all_else(bulky, tmp_path):
     assert contents(bulky) == before
     assert link.is_symlink()
     assert stat.S_IMODE(bulky.path.stat().st_mode) == 0o640
-    assert not compacting.draft_of(bulky.path).exists()
+    assert not compacting.drafts_of(bulky.path).exists()
     with duckdb.connect(bulky.path, read_only=True) as plain:
         assert plain.sql(
             "select tags['storage_version'] from duckdb_databases() where path is not null"
         ).fetchall() == [("v1.4.0+",)]
 
 
-def test_a_copy_that_fails_leaves_the_warehouse_as_the_change_made_it(bulky, monkeypatch):
+def test_a_copy_that_fails_leaves_the_warehouse_as_the_change_made_it(bulky, monkeypatch, capsys):
     def no_room(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(compacting.shutil, "copymode", no_room)
+    monkeypatch.setattr(compacting.shutil, "copystat", no_room)
     before = contents(bulky)
     bulky.remove("big")
+    assert "keeps its size: [Errno 28] No space" in capsys.readouterr().err
     assert (contents(bulky), bulky.status()["source"].tolist()) == (before, ["runs"])
-    assert not compacting.draft_of(bulky.path).exists()
+    assert not compacting.drafts_of(bulky.path).exists()
 
 
 def test_what_a_kill_left_is_cleared_by_the_next_change(small):
-    compacting.draft_of(small.path).write_text("half a copy")
+    compacting.drafts_of(small.path).mkdir()
+    (compacting.drafts_of(small.path) / "draft").write_text("half a copy")
     small.analyze(analyses="plateau")
-    assert not compacting.draft_of(small.path).exists()
+    assert not compacting.drafts_of(small.path).exists()
+
+
+def test_an_access_list_survives(bulky):
+    # In Linux's encoding: the owner and user 4321 may read and write, and the group may not.
+    entries = [(0x01, 6, -1), (0x02, 6, 4321), (0x04, 0, -1), (0x10, 6, -1), (0x20, 0, -1)]
+    access = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    try:
+        os.setxattr(bulky.path, "system.posix_acl_access", access)
+    except (AttributeError, OSError):
+        pytest.skip("this file system has no access lists")
+    size = bulky.path.stat().st_size
+    bulky.remove("big")
+    assert bulky.path.stat().st_size < size / 3
+    assert os.getxattr(bulky.path, "system.posix_acl_access") == access
+
+
+def test_rows_that_were_deleted_among_others_count_as_free_space(warehouse, small_file):
+    curve, step = np.indices((6000, 8)).reshape(2, -1)
+    scores = 0.9 - 0.5**step * np.random.default_rng(0).uniform(0.2, 0.5, len(step))
+    warehouse.ingest(pd.DataFrame({"dataset": curve, "size": 16 * 2**step, "accuracy": scores}), source="big")
+    warehouse.ingest(small_file)
+    size = warehouse.path.stat().st_size
+    warehouse.remove("big")
+    assert warehouse.path.stat().st_size < size / 2
+
+
+def test_an_interrupted_copy_says_that_the_change_stands(bulky, monkeypatch, capsys):
+    monkeypatch.setattr(compacting.shutil, "copystat", lambda *_: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        bulky.remove("big")
+    assert "The change is saved" in capsys.readouterr().err
+    assert bulky.status()["source"].tolist() == ["runs"]
+
+
+def test_a_view_that_was_broken_before_does_not_stop_a_save_or_a_drop(bulky):
+    assert bulky.save("mine", "select 1 as one") == "view"
+    bulky.drop("mine")
+    assert "mine" not in set(bulky.schema().iloc[:, 0])
