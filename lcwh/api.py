@@ -200,7 +200,7 @@ class Warehouse:
         source : str, optional
             The name to load the curves under. The default is the data's name.
         jobs : int
-            The number of cores, or -1 for all.
+            The number of cores, or -1 for all that ``$LCWH_CORES`` allows.
         scheduler : str, optional
             The address of a Dask cluster to train on instead.
         target, at, plot

@@ -33,7 +33,7 @@ from lcwh.feedback import printable
 @click.option("--socol-repeats", type=int, default=25, show_default=True, help="The number of seeds for --socol.")
 @click.option("--seed", type=int, help="The random seed. [default: 0]")
 @click.option("--source", metavar="NAME", help="The name to load the curves under. [default: the data's name]")
-@click.option("--jobs", type=int, help="The number of cores. [default: all]")
+@click.option("--jobs", type=int, help="The number of cores. [default: $LCWH_CORES, else all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Train on this Dask cluster instead.")
 @ANSWER_OPTIONS
 @click.option("--methods", is_flag=True, help="Also print a methods paragraph, with the settings that were used.")

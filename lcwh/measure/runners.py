@@ -9,6 +9,7 @@ from pathlib import Path
 import cloudpickle
 import joblib
 
+from lcwh.cores import stated_cores
 from lcwh.errors import LcwhError, missing_extra
 from lcwh.feedback import counted, notice, progress
 from lcwh.measure.fits import Job, Outcome, Task, run_task
@@ -54,10 +55,11 @@ def run_all(job: Job, tasks: list[Task], journal: Path, jobs: int, scheduler: st
 
 
 def _on_cores(job: Job, tasks: list[Task], jobs: int) -> Results:
+    n_cores = (jobs == -1 and stated_cores()) or jobs
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     try:
-        yield from in_workers((joblib.delayed(run_task)(job, task) for task in tasks), jobs)
+        yield from in_workers((joblib.delayed(run_task)(job, task) for task in tasks), n_cores)
     except TerminatedWorkerError as error:
         raise LcwhError(
             f"A worker died, perhaps out of memory. Run it again to resume, with fewer {argument('jobs')}."

@@ -15,6 +15,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar
 
 from lcwh.cores import usable_cores
@@ -34,6 +35,12 @@ _BROKEN = (OSError, EOFError, ValueError, pickle.PickleError)
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TOP_PAD_": "64000000", "MALLOC_MMAP_THRESHOLD_": "32000000"}
 
 
+def _import_path() -> str:
+    """This process's, but without the working folder, which may have changed since lcwh was imported."""
+    folders, own = [str(folder) for folder in sys.path if Path(folder).is_absolute()], str(Path(__file__).parents[2])
+    return os.pathsep.join(folders if own in folders else [own, *folders])
+
+
 class _Helper:
     """It ends when its input does, and so never outlives this process."""
 
@@ -43,7 +50,7 @@ class _Helper:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            env=os.environ | _ENVIRONMENT | {"PYTHONPATH": _import_path()},
             start_new_session=True,
         )
 

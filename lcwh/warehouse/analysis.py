@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass, fields, replace
 
 from lcwh import sql
+from lcwh.cores import one_blas_thread
 from lcwh.errors import LcwhError, unknown_name
 from lcwh.spelling import argument
 from lcwh.warehouse.engine import Engine
@@ -114,7 +115,7 @@ def run(engine: Engine, source: str, runs: dict[str, Run], advance: Callable[[in
     from lcwh.warehouse import aside
 
     made: dict[str, bool] = {}
-    with ExitStack() as running:
+    with one_blas_thread(), ExitStack() as running:
         awaited = {
             name: [
                 running.enter_context(aside.running(engine, step, source, how.covers_all_curves))

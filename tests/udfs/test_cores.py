@@ -4,15 +4,17 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import duckdb
 import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from lcwh import LcwhError, sql
+from lcwh.cores import one_blas_thread
 from lcwh.udfs import helpers
 
 
@@ -83,3 +85,17 @@ def test_results_do_not_depend_on_the_number_of_cores(cli, tmp_path):
 
 def test_a_wrong_number_of_cores_is_named(cli):
     assert "LCWH_CORES must be" in cli.error("ingest", "imbalance", env=os.environ | {"LCWH_CORES": "all"})
+
+
+def test_blas_has_one_thread_until_the_last_analysis_ends(monkeypatch):
+    def n_threads():
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    with threadpool_limits(2, "blas"), ExitStack() as first, ExitStack() as second:
+        first.enter_context(one_blas_thread())
+        second.enter_context(one_blas_thread())
+        first.close()
+        assert n_threads() == {1}
+        second.close()
+        assert n_threads() == {2}
