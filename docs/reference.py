@@ -13,6 +13,7 @@ import lcwh
 from lcwh import Warehouse
 from lcwh.cli import main
 from lcwh.diagnosis.diagnosis import Diagnosis
+from lcwh.diagnosis.findings import Findings
 from lcwh.studies.comparison import Reproduction
 from lcwh.warehouse.overview import functions
 from lcwh.warehouse.store import Loaded
@@ -46,13 +47,15 @@ def schema():
 
 def python():
     entries = [_entry("##", "lcwh.diagnose", lcwh.diagnose)]
-    for kind in (Warehouse, Diagnosis, Reproduction, Loaded, lcwh.LcwhError):
+    for kind in (Warehouse, Diagnosis, Findings, Reproduction, Loaded, lcwh.LcwhError):
         is_exported = kind.__name__ in lcwh.__all__
         entries.append(_entry("##", "lcwh." * is_exported + kind.__name__, kind))
         entries += [
             _entry("###", f"{kind.__name__}.{name}", member)
             for name, member in vars(kind).items()
             if name[0] != "_" and (inspect.isfunction(member) or isinstance(member, property | cached_property))
+            # The methods of the findings serve the sentences.
+            if kind is not Findings
         ]
     return f"# Python\n\n{NOTE}\n" + "\n\n".join(entries) + "\n"
 

@@ -3,6 +3,7 @@ import re
 from dataclasses import fields
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -88,3 +89,14 @@ def test_the_json_keeps_the_keys_of_the_first_release():
         "forecasts"
     ][0].keys()
     assert {"verdict", "trend", "has_plateaued", "negligible_gain", "crossings", "sentences", "labels"} <= curve.keys()
+
+
+def test_the_warehouse_can_be_named_after_the_command(cli, small_file, tmp_path):
+    cli("ingest", small_file, "--db", tmp_path / "other.duckdb")
+    assert (cli.database.exists(), (tmp_path / "other.duckdb").exists()) == (False, True)
+
+
+def test_accuracy_on_a_rare_class_points_to_a_better_metric(warehouse):
+    features = np.random.default_rng(0).normal(size=(400, 3))
+    diagnosis = warehouse.measure(features, np.arange(400) % 14 == 0, "SVC_rbf", repeats=3, jobs=1)
+    assert "measure the metric auc or f1" in " ".join(str(diagnosis).split())

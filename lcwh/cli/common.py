@@ -46,8 +46,20 @@ def _quoted(value: object) -> str:
     return f'"{value}"' if re.search(r"[\s()&;|<>*']", str(value)) else str(value)
 
 
+def _name_warehouse(context: click.Context, _: click.Parameter, path: str | None) -> None:
+    if path is not None:
+        context.find_root().params["path"] = path
+
+
 class Commands(click.Group):
     """Turns what users can put right into a message without a traceback."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # People put the warehouse after the command as often as before it.
+        late = click.Option(["--db"], help="The warehouse.", hidden=True, expose_value=False, callback=_name_warehouse)
+        for one in self.commands.values():
+            one.params.append(late)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         # On Windows click would expand patterns, in SQL too, and take "run[1].csv" for one. The reader expands its own.

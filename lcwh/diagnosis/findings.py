@@ -246,7 +246,29 @@ class Fit:
 
 @dataclass(frozen=True)
 class Findings:
-    """One curve. Whatever has not been analysed, or does not apply, is None or empty."""
+    """One curve. Whatever has not been analysed, or does not apply, is None or empty.
+
+    Each part has the columns of a view or function of the schema as its attributes.
+
+    Attributes
+    ----------
+    curve, context
+        Its row of `curves`, and of `curve_contexts` if `measure` made it.
+    outlook, gap
+        From `curve_outlooks`: the trend and its chances, and how far the training score lies ahead.
+    forecasts : list
+        From `forecasts`, at 2×, 10× and each size that was asked for.
+    target, backtest
+        From `sizes_for_target` and `curve_backtests`.
+    dip_test, drops
+        From `curve_tests`, and a list from `curve_drops`.
+    diverged_runs, crossings : list
+        From `diverged_runs` and `curve_crossings`.
+    comparisons : list
+        Each contest that it is in, from `learner_standings` and `learner_comparisons`. That of learners comes first.
+    plateau_size, fit
+        From `plateau_points` and `best_fits`.
+    """
 
     curve: Curve
     dip_test: DipTest = field(default_factory=DipTest)
@@ -257,7 +279,6 @@ class Findings:
     target: Target | None = None
     diverged_runs: list[DivergedRun] = field(default_factory=list)
     crossings: list[Crossing] = field(default_factory=list)
-    # The contest of learners comes first.
     comparisons: list[Comparison] = field(default_factory=list)
     drops: list[Drop] | None = None
     plateau_size: float | None = None

@@ -9,6 +9,8 @@ from lcwh.feedback import counted
 from lcwh.stats.verdicts import FORECAST_DOUBLINGS, FORECAST_POINTS, Backing, Dip, NextStep, Reach, Trend
 
 _REAL_CHANCE = 0.1
+# The commonest class's share from which accuracy says little.
+_LOPSIDED = 0.8
 NOT_YET_REACHED = (Reach.AHEAD, Reach.OUT_OF_REACH)
 TRAINING = "These are training scores, which cannot say whether more data would help."
 _BACKING = {
@@ -71,10 +73,12 @@ def caveats(found: Findings) -> list[str]:
     elif context.is_in_time:
         said.append("More data here means a longer history.")
     if context.beats_guessing is False:
-        score = found.precision
+        score, cure = found.precision, "Better features or another learner may matter more than data."
+        if found.curve.metric == "accuracy" and context.guess_score >= _LOPSIDED:
+            cure = "Accuracy hides progress on a rare class, so measure the metric auc or f1 before you decide."
         said.append(
             f"Its {score(found.last_score)} is no better than guessing {context.guess} ({score(context.guess_score)}),"
-            " within the noise. Better features or another learner may matter more than data."
+            f" within the noise. {cure}"
         )
     return said
 
