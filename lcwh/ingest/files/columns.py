@@ -92,6 +92,10 @@ class Column:
     def text_at(self, row: int) -> str:
         return self.texts[self.groups.codes[row]]
 
+    def texts_at(self, rows: Indices) -> list[str]:
+        texts = self.texts
+        return [texts[code] for code in self.groups.codes[rows].tolist()]
+
     def rewritten(self, texts: Sequence[str], name: str | None = None) -> "Column":
         """With these in the place of its `texts`."""
         return replace(self, name=name or self.name, values=Column.of("", texts).take(self.groups.codes).values)

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,53 +49,72 @@ def name_curves(table: Table, layout: Layout, source: str, rows: Indices) -> tup
     groups = Groups.whole(table.n_rows).by(*(column.groups for column in layout.keys)).where(rows)
     firsts = groups.first_rows
     order = np.argsort(firsts)
-    named = [_curve_at(row, score, layout, source) for score in layout.scores for row in rows[firsts[order]]]
-    named = _respelled(_with_splits(named, layout))
+    named = _curves_at(rows[firsts[order]], layout, source)
     number_of = {curve: number for number, curve in enumerate(dict.fromkeys(named))}
     numbers = np.array([number_of[curve] for curve in named], np.int32).reshape(len(layout.scores), groups.n)
     return list(number_of), numbers[:, np.argsort(order)][:, groups.codes]
 
 
-def _curve_at(row: int, score: Score, layout: Layout, source: str) -> Curve:
-    said = {role: column.text_at(row) for role, column in layout.roles.items() if column in layout.keys}
-    metric, split = said.get("metric", ""), said.get("split", "")
-    # Trackers log "val_loss" as one name.
-    if "split" not in said and (header := Header.of(metric)).split and header.words:
-        metric, split = "_".join(header.words), header.split
-    labels = {column.name.lower(): column.text_at(row) or None for column in layout.labels}
-    return Curve(
-        said.get("dataset") or source,
-        score.learner or said.get("learner") or "model",
-        json.dumps(labels, sort_keys=True, separators=(",", ":"), ensure_ascii=False),
-        metric if metric and score.metric == "score" else score.metric,
-        score.split or split_of(split) or split,
+def _curves_at(rows: Indices, layout: Layout, source: str) -> list[Curve]:
+    """For each column of scores in turn. There may be a million curves, so each distinct name is worked out once."""
+    said = {role: column.texts_at(rows) for role, column in layout.roles.items() if column in layout.keys}
+    datasets, learners, metrics, splits = (
+        said.get(role, [""] * len(rows)) for role in ("dataset", "learner", "metric", "split")
+    )
+    datasets = [name or source for name in datasets] * len(layout.scores)
+    learners = [score.learner or name or "model" for score in layout.scores for name in learners]
+    kinds = [
+        kind for score in layout.scores for kind in map(cache(partial(_kind, score, "split" in said)), metrics, splits)
+    ]
+    metrics = [metric for metric, _ in kinds]
+    return list(
+        map(
+            Curve,
+            _respelled(datasets),
+            _respelled(learners),
+            _labels_at(rows, layout.labels) * len(layout.scores),
+            _respelled(metrics),
+            _respelled(_splits_of(kinds, layout)),
+        )
     )
 
 
-def _with_splits(curves: list[Curve], layout: Layout) -> list[Curve]:
+def _kind(score: Score, has_splits: bool, metric: str, split: str) -> tuple[str, str]:
+    # Trackers log "val_loss" as one name.
+    if not has_splits and (header := Header.of(metric)).split and header.words:
+        metric, split = "_".join(header.words), header.split
+    return metric if metric and score.metric == "score" else score.metric, score.split or split_of(split) or split
+
+
+def _labels_at(rows: Indices, columns: Sequence[Column]) -> list[str]:
+    @cache
+    def as_json(*values: str) -> str:
+        labels = {column.name.lower(): value or None for column, value in zip(columns, values, strict=True)}
+        return json.dumps(labels, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+
+    return list(map(as_json, *(column.texts_at(rows) for column in columns))) if columns else [as_json()] * len(rows)
+
+
+def _splits_of(kinds: list[tuple[str, str]], layout: Layout) -> list[str]:
     """Frameworks log the training score without a prefix: accuracy beside val_accuracy."""
-    stated = {(curve.metric.lower(), curve.split) for curve in curves}
+    stated = {(metric.lower(), split) for metric, split in set(kinds)}
     is_log = bool(layout.progress) or size_rank(layout.size.name) == SizeRank.STEPS
     validates = any(split == "valid" for _, split in stated)
 
+    @cache
     def unstated_split(metric: str) -> str:
         if (metric, "valid") not in stated and not (is_log and validates and metric == "loss"):
             return "valid"
         return "unstated" if (metric, "train") in stated else "train"
 
-    return [curve if curve.split else curve._replace(split=unstated_split(curve.metric.lower())) for curve in curves]
+    return [split or unstated_split(metric.lower()) for metric, split in kinds]
 
 
-def _respelled(curves: list[Curve]) -> list[Curve]:
+def _respelled(names: list[str]) -> list[str]:
     """An "SVM" among "svm"s is the same name, and takes the first spelling."""
-    first: dict[tuple[str, str], str] = {}
-    return [
-        Curve._make(
-            name if field == "labels" else first.setdefault((field, folded(name)), name)
-            for field, name in zip(Curve._fields, curve, strict=True)
-        )
-        for curve in curves
-    ]
+    first: dict[str, str] = {}
+    spellings = {name: first.setdefault(folded(name), name) for name in dict.fromkeys(names)}
+    return [spellings[name] for name in names]
 
 
 def name_repeats(table: Table, layout: Layout, rows: Indices) -> tuple[list[Repeat], Indices]:
