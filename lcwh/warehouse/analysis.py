@@ -15,6 +15,8 @@ from lcwh.warehouse.engine import Engine
 
 # The kinds of source that are public databases. They are large, and their datasets are OpenML's.
 DATABASES = ("lcdb", "lcdb11")
+# So many fit in the default memory limit, as lists and with the copies that a UDF gets.
+_SCORES_PER_PART = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -129,26 +131,35 @@ def run(engine: Engine, source: str, runs: dict[str, Run], advance: Callable[[in
                 f"runs_{other}": other in runs and runs[other].covers_all_curves == how.covers_all_curves
                 for other in ANALYSES
             }
+            n_parts = _n_parts(engine, source, how)
             for table, script in ANALYSES[name].shared_steps.items():
                 coverage = how.covers_all_curves and "$all_curves" in script
                 if made.get(table) != coverage:
-                    engine.run(script, source=source, all_curves=coverage, **flags)
+                    engine.run(script, source=source, all_curves=coverage, n_parts=n_parts, **flags)
                     made[table] = coverage
             for hand_over in awaited[name]:
                 hand_over()
-            _run_one(engine, source, name, how)
+            _run_one(engine, source, name, how, n_parts)
             advance(1)
     # They can take hundreds of megabytes.
     for table in made:
         engine.run(f"drop table {table}")
 
 
-def _run_one(engine: Engine, source: str, name: str, how: Run) -> None:
+def _n_parts(engine: Engine, source: str, how: Run) -> int:
+    query = """
+        select coalesce(sum(if(is_summary, n_points, list_sum(repeat_counts))), 0) from stored_curves
+        where source = $source and (is_primary or $all_curves)"""
+    ((n_scores,),) = engine.run(query, source=source, all_curves=how.covers_all_curves).fetchall()
+    return 1 + int(n_scores) // _SCORES_PER_PART
+
+
+def _run_one(engine: Engine, source: str, name: str, how: Run, n_parts: int) -> None:
     analysis, all_curves = ANALYSES[name], how.covers_all_curves
     used = {setting: asdict(how.settings)[setting] for setting in analysis.settings}
     for table in sorted(analysis.tables):
         engine.run(f"delete from {table} where source = $source", source=source)
-    engine.run(analysis.script, source=source, all_curves=all_curves, **used)
+    engine.run(analysis.script, source=source, all_curves=all_curves, n_parts=n_parts, **used)
     engine.run(
         """delete from analyses where source = $source and analysis = $name;
         insert into analyses values ($source, $name, $all_curves, $settings)""",

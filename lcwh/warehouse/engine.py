@@ -65,10 +65,17 @@ class Engine:
         self.connection.close()
 
     def run(self, script: str, **parameters: Any) -> duckdb.DuckDBPyConnection:
-        """Run statements, each with those of the named parameters that it uses."""
+        """Run statements, each with those of the named parameters that it uses.
+
+        One that names `$part` runs for each of `$n_parts`. DuckDB cannot spill lists that it is gathering.
+        """
         self.prepare(script)
         for statement in self.connection.extract_statements(script):
-            self.connection.execute(statement, {name: parameters[name] for name in statement.named_parameters})
+            names = statement.named_parameters
+            for part in range(parameters["n_parts"] if "part" in names else 1):
+                self.connection.execute(
+                    statement, {name: part if name == "part" else parameters[name] for name in names}
+                )
         return self.connection
 
     def records(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
@@ -99,4 +106,6 @@ def _shortened(message: str) -> str:
         return summary + f" {command('schema')} lists the relations, columns and functions."
     if "No space left" in summary:
         return summary + " Free some disk space and try again."
+    if summary.startswith("Out of Memory"):
+        return summary + ". Allow more with a setting such as LCWH_MEMORY_LIMIT=8GB in the environment."
     return summary

@@ -99,3 +99,17 @@ def test_blas_has_one_thread_until_the_last_analysis_ends(monkeypatch):
         assert n_threads() == {1}
         second.close()
         assert n_threads() == {2}
+
+
+def test_results_do_not_depend_on_the_number_of_parts(warehouse, monkeypatch):
+    curve, step, seed = np.indices((60, 6, 4)).reshape(3, -1)
+    runs = pd.DataFrame({"dataset": curve // 3, "learner": curve % 3, "size": 16 * 2**step, "seed": seed})
+    runs["accuracy"] = 0.9 - 0.3 * 0.6**step + np.random.default_rng(0).normal(0, 0.02, len(runs))
+    warehouse.ingest(runs)
+    queries = ["from curve_crossings order by all", "from curve_tests order by all"]
+    whole = [warehouse.query(query) for query in queries]
+    assert len(whole[0]) > 20
+    monkeypatch.setattr("lcwh.warehouse.analysis._SCORES_PER_PART", 200)
+    warehouse.analyze()
+    for query, expected in zip(queries, whole, strict=True):
+        pd.testing.assert_frame_equal(warehouse.query(query), expected)

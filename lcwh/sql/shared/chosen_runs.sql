@@ -1,10 +1,16 @@
 -- The observations of each series with a chosen curve that has repeats, as lists in no particular order.
-create or replace temp table chosen_runs as
+create or replace temp table chosen_runs (
+    series integer, run_sizes double[], scores_1 double[], scores_2 double[], scores_3 double[], repeats double[]
+);
+
+insert into chosen_runs by name
 with wanted as (
     select series, bool_or(slot = 1) as has_1, bool_or(slot = 2) as has_2, bool_or(slot = 3) as has_3
     from stored_curves
     where source = $source and (is_primary or $all_curves) and not is_summary and list_max(repeat_counts) > 1
     group by series
+    -- Neighbouring series lie together in the file, so a part reads only its own.
+    qualify ntile($n_parts) over (order by series) = $part + 1
 )
 
 select

@@ -8,7 +8,9 @@ with entered as (
         ) as rival
     from stored_curves
     left join chosen_runs as runs using (series)
-    where source = $source and (is_primary or $all_curves) and n_points > 1
+    where
+        source = $source and (is_primary or $all_curves) and n_points > 1
+        and hash(dataset, metric, split, labels) % $n_parts = $part
 ),
 
 -- Pairs grow with the square of the learners, so a dataset with hundreds of them is left to the function.
