@@ -13,18 +13,6 @@ from lcwh.warehouse.store import Store
 # With fewer, even a learner without any dip has a share whose interval reaches 30%.
 FEWEST_DATASETS_FOR_SHARES = 10
 _MOST_PER_DATASET = 40
-_WINS = """with contested as (
-    select dataset, learner, max(scores[-1] * if(higher_is_better, 1, -1)) as merit
-    from lcwh_steady_curves
-    where source = $source and is_primary and n_points > 0 and split != 'train'
-    group by dataset, learner
-    qualify count(*) over (partition by dataset) > 1
-),
-placed as (select learner, merit = max(merit) over (partition by dataset) as is_best from contested)
-select learner, count_true(is_best) as n_wins, count(*) as n_datasets
-from placed
-group by learner
-order by n_wins desc, learner"""
 
 
 @dataclass(frozen=True)
@@ -72,7 +60,7 @@ def best_curves(store: Store, source: str, questions: Questions) -> list[Finding
 
 def wins(store: Store, source: str) -> list[Row]:
     """How often each learner has the best last mean, of the datasets on which it has a rival. A tie counts for all."""
-    return store.records(_WINS, source=source)
+    return store.records(sql.read("queries", "wins"), source=source)
 
 
 def left_untold(shape: Shape, told: list[Findings]) -> list[str]:

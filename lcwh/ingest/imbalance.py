@@ -1,7 +1,6 @@
 """The imbalance study of Feng (2024): nearest mean on two Gaussians, by Monte Carlo and in closed form."""
 
 import json
-import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
+from lcwh.cores import usable_cores
 from lcwh.errors import LcwhError
 from lcwh.feedback import counted, notice, progress
 from lcwh.ingest.source import Source, Staged, metrics_query, offer
@@ -120,7 +120,7 @@ def _simulate(problem: Gaussians, design: Design, study: Study, learner: str, ma
     rates = []
     repetition = partial(_repetition, problem, design, study.seed, make)
     # scikit-learn's warning filters and random generators are not safe across threads.
-    n_threads = min(os.cpu_count() or 1, 4) if make is None else 1
+    n_threads = min(usable_cores(), 4) if make is None else 1
     with (
         warnings.catch_warnings(action="ignore"),
         ThreadPoolExecutor(n_threads) as pool,

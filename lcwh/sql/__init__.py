@@ -2,7 +2,7 @@
 
 `tables`, `macros` and `views` make up the file's schema. `functions` and `internals` call UDFs, so they live
 only in a connection. `load` and `analyses` fill the tables, `shared` holds what several analyses need, `aside`
-what is computed meanwhile,  and `queries` and `findings` read them.
+what is computed meanwhile, and `queries` and `findings` read them.
 """
 
 import re

@@ -26,9 +26,11 @@ def udf(*parameters: str, returns: str, rows_per_task: int | None = None) -> Cal
     """With `rows_per_task`, the rows of a call are shared among the cores, so many at a time."""
 
     def declare(adapter: Adapter) -> Adapter:
-        from lcwh.udfs.sharing import in_parts
+        called: Callable[..., Any] = adapter
+        if rows_per_task:
+            from lcwh.udfs.sharing import in_parts
 
-        called = in_parts(adapter, rows_per_task) if rows_per_task else adapter
+            called = in_parts(adapter, rows_per_task)
         _declared[adapter.__name__] = (called, list(parameters), returns)
         return adapter
 

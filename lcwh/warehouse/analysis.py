@@ -117,6 +117,7 @@ def run(engine: Engine, source: str, runs: dict[str, Run], advance: Callable[[in
     from lcwh.warehouse import aside
 
     made: dict[str, bool] = {}
+    parts = {covers: _n_parts(engine, source, covers) for covers in {how.covers_all_curves for how in runs.values()}}
     with one_blas_thread(), ExitStack() as running:
         awaited = {
             name: [
@@ -131,7 +132,7 @@ def run(engine: Engine, source: str, runs: dict[str, Run], advance: Callable[[in
                 f"runs_{other}": other in runs and runs[other].covers_all_curves == how.covers_all_curves
                 for other in ANALYSES
             }
-            n_parts = _n_parts(engine, source, how)
+            n_parts = parts[how.covers_all_curves]
             for table, script in ANALYSES[name].shared_steps.items():
                 coverage = how.covers_all_curves and "$all_curves" in script
                 if made.get(table) != coverage:
@@ -146,11 +147,11 @@ def run(engine: Engine, source: str, runs: dict[str, Run], advance: Callable[[in
         engine.run(f"drop table {table}")
 
 
-def _n_parts(engine: Engine, source: str, how: Run) -> int:
+def _n_parts(engine: Engine, source: str, all_curves: bool) -> int:
     query = """
         select coalesce(sum(if(is_summary, n_points, list_sum(repeat_counts))), 0) from stored_curves
         where source = $source and (is_primary or $all_curves)"""
-    ((n_scores,),) = engine.run(query, source=source, all_curves=how.covers_all_curves).fetchall()
+    ((n_scores,),) = engine.run(query, source=source, all_curves=all_curves).fetchall()
     return 1 + int(n_scores) // _SCORES_PER_PART
 
 
